@@ -1,0 +1,1 @@
+"""kpdesk: from a PubMed search to ontology concepts."""

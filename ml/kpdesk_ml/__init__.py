@@ -1,0 +1,1 @@
+"""Text to scored spans. Tagging needs only onnxruntime and numpy; `training` needs torch."""

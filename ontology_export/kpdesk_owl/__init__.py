@@ -1,0 +1,1 @@
+"""Concepts to OWL, and existing ontologies to plain values."""

@@ -1,0 +1,9 @@
+"""The files that ship with kpdesk."""
+
+from pathlib import Path
+
+_FOLDER = Path(__file__).parent
+
+MODEL = _FOLDER / "model"
+SAMPLE = _FOLDER / "sample.txt"
+ICON = _FOLDER / "icon.svg"
