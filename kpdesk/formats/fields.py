@@ -1,0 +1,72 @@
+"""Normalising what a file says about an article. Every format ends in `make_record`."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+from kpdesk.formats.limits import MAX_TEXT
+from kpdesk.records import Record, Skipped
+
+Entry = Record | Skipped
+
+# Controls that are not white space, lone surrogates, stray byte order marks and what XML forbids.
+UNWANTED = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+)*/\S+")
+# Spreadsheets and pandas write whole numbers as 123.0.
+_PMID = re.compile(
+    r"(?:pmid:?\s*|medline:|https?://(?:pubmed\.ncbi\.nlm\.nih\.gov|www\.ncbi\.nlm\.nih\.gov/pubmed)/)?"
+    r"0*([1-9][0-9]{0,8})(?:\.0+|/)?",
+    re.IGNORECASE,
+)
+_YEAR = re.compile(r"(?<![0-9])(?:1[6-9]|20)[0-9]{2}(?![0-9])")
+
+
+def clean(text: str) -> str:
+    """One line with single spaces. Visible characters stay as the publisher wrote them."""
+    if text.isprintable() and "  " not in text:
+        return text.strip()
+    text = " ".join(text.split())
+    return text if text.isprintable() else " ".join(UNWANTED.sub("", text).split())
+
+
+def find_doi(text: str) -> str | None:
+    text = clean(unquote(text) if "://" in text else text)
+    match = _DOI.search(text)
+    return match[0].rstrip(".,;").lower() if match else None
+
+
+def parse_pmid(text: str) -> str | None:
+    """Only for a field that is known to hold a PMID: other databases' numbers look the same."""
+    match = _PMID.fullmatch(text.strip())
+    return match[1] if match else None
+
+
+def find_year(text: str) -> int | None:
+    match = _YEAR.search(text)
+    return int(match[0]) if match else None
+
+
+def descriptor(heading: str) -> str:
+    """A MeSH heading without its qualifiers and its star."""
+    return heading.partition("/")[0].strip("* ")
+
+
+def make_record(
+    file: str,
+    line: int,
+    title: str,
+    abstract: str,
+    *,
+    pmid: str = "",
+    doi: str = "",
+    year: str = "",
+    journal: str = "",
+    mesh: Iterable[str] = (),
+) -> Entry:
+    title, abstract = clean(title), clean(abstract)
+    if not title and not abstract:
+        return Skipped(file, line, "It has neither a title nor an abstract.")
+    if len(title) + len(abstract) > MAX_TEXT:
+        return Skipped(file, line, f"Its title and abstract are longer than {MAX_TEXT:,} characters.")
+    headings = tuple(dict.fromkeys(filter(None, map(clean, mesh))))
+    return Record(title, abstract, parse_pmid(pmid), find_doi(doi), find_year(year), clean(journal), headings)

@@ -1,0 +1,62 @@
+"""JSON lines: one object a line, with `title` and `abstract`, or `text`."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from kpdesk.formats.fields import Entry, make_record
+from kpdesk.formats.source import Source
+from kpdesk.records import Skipped
+
+Object = dict[str, Any]
+
+
+def read(source: Source) -> Iterator[Entry]:
+    for line, item in objects(source):
+        yield item if isinstance(item, Skipped) else to_entry(source.name, line, item)
+
+
+def objects(source: Source) -> Iterator[tuple[int, Object | Skipped]]:
+    """Each line's object, its keys in lower case."""
+    for line, text in enumerate(source.lines(), start=1):
+        if not text.strip():
+            continue
+        try:
+            item = json.loads(text, strict=False)
+        except (ValueError, RecursionError):
+            item = None
+        if isinstance(item, dict):
+            yield line, {key.strip().lower(): value for key, value in item.items()}
+        else:
+            yield line, Skipped(source.name, line, "It is not a complete JSON object.")
+
+
+def string(item: Object, key: str) -> str:
+    value = item.get(key)
+    # pandas writes a missing value as NaN, which is unequal to itself.
+    return str(value) if type(value) in (str, int, float) and value == value else ""
+
+
+def title_and_abstract(item: Object) -> tuple[str, str]:
+    title, abstract = string(item, "title"), string(item, "abstract")
+    if "abstract" in item:
+        return title, abstract
+    text = string(item, "text")
+    if title or "\n" not in text:
+        return title, text
+    title, _, abstract = text.partition("\n")
+    return title, abstract
+
+
+def to_entry(file: str, line: int, item: Object) -> Entry:
+    mesh = item.get("mesh")
+    return make_record(
+        file,
+        line,
+        *title_and_abstract(item),
+        pmid=string(item, "pmid"),
+        doi=string(item, "doi"),
+        year=string(item, "year"),
+        journal=string(item, "journal"),
+        mesh=[heading for heading in mesh if isinstance(heading, str)] if isinstance(mesh, list) else (),
+    )
