@@ -3,15 +3,103 @@
 import re
 from collections.abc import Iterator
 
-from kpdesk.formats import medline
-from kpdesk.formats.errors import HOW_TO_SAVE, UnknownFormat
-from kpdesk.formats.fields import Entry
+from kpdesk.formats import abstract_text, jsonl, medline, plain, pubmed_xml, pubtator, ris, table
+from kpdesk.formats.errors import HOW_TO_SAVE, NoAbstracts, UnknownFormat
+from kpdesk.formats.fields import UNWANTED, Entry
 from kpdesk.formats.source import Source
 
-_MEDLINE = re.compile(r"^(PMID|TI  |AB  )- ", re.MULTILINE)
+PASTED = "The pasted text"
+
+_TOP = 20_000
+_XML = re.compile(r"<[?!A-Za-z]")
+_JSON = re.compile(r'\{\s*["}]')
+_RIS = re.compile(r"^ *TY[ \t]+-|^ER  -", re.MULTILINE)
+_MEDLINE = re.compile(r"^(?:PMID|PMC |TI  |AB  )-", re.MULTILINE)
+_WEB_OF_SCIENCE = re.compile(r"(?:FN .*\nVR .*\n\s*)?PT [A-Z] *\n")
+_PMID_LIST = re.compile(r"(?:PMIDs?:?)?[0-9\s,;]+", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"\.\s+(?:PubMed\s+)?PMID:\s+[0-9]+(?:\.|;\s+(?:PubMed\s+Central\s+)?PMCID:\s+\w+\.)\s*?(?:\n\n|\Z)"
+)
+_NOT_OURS = {
+    r"format-version:|\[Term\]|@prefix |@base |PREFIX |Prefix[(:]|Ontology[(:]": "an ontology",
+    r"@[A-Za-z]+\{": "BibTeX",
+    r"%0 ": "EndNote's tagged format",
+    r"\[\s*[{\[\"]": "one JSON document, where kpdesk reads JSON lines (one record a line)",
+    r"#!|import [\w.]+$|from [\w.]+ import |def \w+\(|#include|function \w+\(": "program code",
+}
+_OTHER_SOURCES = "From other databases and reference managers, export RIS with abstracts."
 
 
 def read(source: Source) -> Iterator[Entry]:
-    if _MEDLINE.search(source.head):
-        return medline.read(source)
-    raise UnknownFormat(f"{source.name} is not an export of abstracts. {HOW_TO_SAVE}")
+    """The entries of a source in any of our formats. It raises rather than yield nothing."""
+    entries = _reader(source)
+    first = next(entries, None)
+    if first is None:
+        raise NoAbstracts(f"{source.name} holds no records. {HOW_TO_SAVE}")
+    yield first
+    yield from entries
+
+
+def _reader(source: Source) -> Iterator[Entry]:
+    head = source.head.lstrip()
+    top = head[:_TOP]
+    if not top:
+        raise UnknownFormat(f"{source.name} is empty. {HOW_TO_SAVE}")
+    if len(UNWANTED.findall(top)) > 0.1 * len(top):
+        raise UnknownFormat(
+            f"{source.name} is binary, or text in an encoding that it does not declare. "
+            f"Save it again as UTF-8. {HOW_TO_SAVE}"
+        )
+    if _XML.match(top):
+        return pubmed_xml.read(source)
+    if _JSON.match(top):
+        return jsonl.read(source)
+    if pubtator.TEXT_LINE.match(top):
+        return pubtator.read(source)
+    if _WEB_OF_SCIENCE.match(top):
+        return ris.read_web_of_science(source)
+
+    # A table's cell may hold a whole tagged record, and a tagged record a line like a header.
+    header = table.find_header(source)
+    tags = [match.start() for pattern in (_RIS, _MEDLINE) if (match := pattern.search(source.head, 0, _TOP))]
+    if tags and not (header and header.line <= source.head.count("\n", 0, min(tags))):
+        is_ris = _RIS.search(top) and not top.startswith("PMID-")
+        return ris.read(source) if is_ris else medline.read(source)
+    if (
+        abstract_text.PMID_LINE.search(head)
+        and "\n\n" in top.replace(" ", "")
+        and not (header and header.line == 1)
+    ):
+        return abstract_text.read(source)
+    if header:
+        return table.read(source, header)
+    _refuse_unless_plain(source.name, top)
+    return plain.read(source)
+
+
+def _refuse_unless_plain(name: str, top: str) -> None:
+    if _PMID_LIST.fullmatch(top):
+        raise NoAbstracts(f"{name} is a list of PMIDs or other numbers, without abstracts. {HOW_TO_SAVE}")
+    if _SUMMARY.search(top):
+        raise NoAbstracts(f"{name} is PubMed's Summary, which has no abstracts. {HOW_TO_SAVE}")
+    for pattern, kind in _NOT_OURS.items():
+        if re.search(f"^(?:{pattern})", top, re.MULTILINE):
+            raise UnknownFormat(
+                f"{name} is {kind}, not an export of abstracts. {HOW_TO_SAVE} {_OTHER_SOURCES}"
+            )
+    if table.is_named_as_table(name):
+        raise UnknownFormat(
+            f"{name} has no column headed “Title” or “Abstract” in its first {table.HEADER_LINES} lines. "
+            "Add those headings, and save it as CSV UTF-8."
+        )
+    # Pasting is deliberate, while any file may be dropped by mistake.
+    if not plain.is_prose(top, min_words=3 if name == PASTED else 15):
+        raise UnknownFormat(
+            f"{name} is not a PubMed export, RIS, a table of abstracts or the text of an abstract. "
+            f"{HOW_TO_SAVE} {_OTHER_SOURCES}"
+        )
+    if name != PASTED and not name.lower().removesuffix(".gz").endswith((".txt", ".text")):
+        raise UnknownFormat(
+            f"{name} is text, but not an export of abstracts. {HOW_TO_SAVE} "
+            "If it is one abstract as plain text, give it a name that ends in .txt."
+        )

@@ -9,6 +9,9 @@ from kpdesk.records import Record, Skipped
 
 Entry = Record | Skipped
 
+# PubMed's title for an article that has no English one.
+NO_TITLE = ("", "[Not Available].")
+
 # Controls that are not white space, lone surrogates, stray byte order marks and what XML forbids.
 UNWANTED = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+)*/\S+")
@@ -16,6 +19,11 @@ _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+)*/\S+")
 _PMID = re.compile(
     r"(?:pmid:?\s*|medline:|https?://(?:pubmed\.ncbi\.nlm\.nih\.gov|www\.ncbi\.nlm\.nih\.gov/pubmed)/)?"
     r"0*([1-9][0-9]{0,8})(?:\.0+|/)?",
+    re.IGNORECASE,
+)
+_PLACEHOLDER = re.compile(
+    r"\[?(?:#?n/?a|nan|null|none|no abstract(?: is)?(?: available)?"
+    r"|(?:publisher:\s+)?abstract\s+available\s+from\s+the\s+publisher)\.?\]?",
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"(?<![0-9])(?:1[6-9]|20)[0-9]{2}(?![0-9])")
@@ -26,7 +34,10 @@ def clean(text: str) -> str:
     if text.isprintable() and "  " not in text:
         return text.strip()
     text = " ".join(text.split())
-    return text if text.isprintable() else " ".join(UNWANTED.sub("", text).split())
+    if text.isprintable():
+        return text
+    # A control usually stands where a hyphen or a symbol was lost, so it parts words.
+    return " ".join(UNWANTED.sub(" ", text.replace("\ufeff", "")).split())
 
 
 def find_doi(text: str) -> str | None:
@@ -44,6 +55,11 @@ def parse_pmid(text: str) -> str | None:
 def find_year(text: str) -> int | None:
     match = _YEAR.search(text)
     return int(match[0]) if match else None
+
+
+def unless_placeholder(abstract: str) -> str:
+    """Databases and statistics programs write these where there is no abstract."""
+    return "" if _PLACEHOLDER.fullmatch(abstract.strip()) else abstract
 
 
 def descriptor(heading: str) -> str:

@@ -1,17 +1,26 @@
 """JSON lines: one object a line, with `title` and `abstract`, or `text`."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
+from kpdesk.formats.errors import UnknownFormat
 from kpdesk.formats.fields import Entry, make_record
 from kpdesk.formats.source import Source
 from kpdesk.records import Skipped
 
 Object = dict[str, Any]
 
+_RECORD_LINE = re.compile(r'^[ \t]*\{.*"(?:title|abstract|text) ?" *:', re.IGNORECASE | re.MULTILINE)
+
 
 def read(source: Source) -> Iterator[Entry]:
+    if not _RECORD_LINE.search(source.head):
+        raise UnknownFormat(
+            f"{source.name} is JSON, but not JSON lines of abstracts. "
+            "Write one object a line, each with a “title” and an “abstract”."
+        )
     for line, item in objects(source):
         yield item if isinstance(item, Skipped) else to_entry(source.name, line, item)
 

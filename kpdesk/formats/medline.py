@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kpdesk.formats.errors import Damaged
-from kpdesk.formats.fields import Entry, descriptor, make_record
+from kpdesk.formats.fields import NO_TITLE, Entry, descriptor, make_record, unless_placeholder
 from kpdesk.formats.source import Source
 
 # A record may start at a PMID, or at any tag after a blank line.
@@ -15,7 +15,6 @@ _FIELD = re.compile(
     r"(.*(?:\n(?![A-Z][A-Z ]{3}-).*)*+)"
 )
 _ONCE = frozenset({"PMID", "TI  ", "AB  ", "BTI "})
-_NO_TITLE = ("", "[Not Available].")
 
 Fields = dict[str, list[str]]
 
@@ -70,11 +69,9 @@ def _entry(file: str, line: int, fields: Fields) -> Entry:
 
     title = first("TI  ")
     book = first("BTI ")
-    if title in _NO_TITLE:
+    if title in NO_TITLE:
         title = first("TT  ") or book or title
-    abstract = first("AB  ", "OAB ")
-    if abstract.endswith("available from the publisher.") and len(abstract) < 80:
-        abstract = ""
+    abstract = first("AB  ") or unless_placeholder(first("OAB "))
     identifiers = fields.get("AID ", []) + fields.get("LID ", [])
     return make_record(
         file,

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,24 +15,24 @@ from kpdesk.formats.errors import HOW_TO_SAVE, Damaged, TooLarge, UnknownFormat
 from kpdesk.formats.limits import MAX_ENTRY, MAX_GZIP_RATIO
 
 CHUNK = 1 << 18
+SQLITE = b"SQLite format 3"
 _BINARY = {
     b"%PDF": "a PDF",
     b"PK\x03\x04": "a ZIP archive or an Office document",
     b"\xd0\xcf\x11\xe0": "a Word or Excel document",
-    b"SQLite format 3": "a project or another database",
+    SQLITE: "a project or another database",
     b"{\\rtf": "a rich text document",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
 }
+_SAVE_AS_TEXT = f"{HOW_TO_SAVE} Save a spreadsheet as CSV UTF-8, and unpack an archive first."
 
 
 class Source:
     """Text with `\\n` line ends. `head` is its start; the whole can be read once."""
 
     def __init__(self, name: str, chunks: Iterator[str]) -> None:
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        # Files joined end to end carry byte order marks in the middle.
-        rest = (newlines.decode(chunk).replace("\ufeff", "") for chunk in chunks)
+        rest = _with_plain_line_ends(chunks)
         self.name = name
         self.head = next(rest, "")
         self.chunks = chain([self.head], rest)
@@ -62,11 +63,31 @@ class Source:
             )
 
 
+def visible_files(folder: Path) -> list[Path]:
+    """The files at any depth, by name, without hidden ones."""
+    files: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        files += (Path(parent, name) for name in names if not name.startswith("."))
+    return sorted(filter(Path.is_file, files))
+
+
 @contextmanager
-def open_source(path: Path, on_read: Callable[[int], None] | None = None) -> Iterator[Source]:
-    """`on_read` is told how many of the file's bytes have been read."""
+def open_source(
+    path: Path, on_read: Callable[[int], None] | None = None, name: str = "", remedy: str = _SAVE_AS_TEXT
+) -> Iterator[Source]:
+    """`on_read` is told how many of the file's bytes have been read; `remedy` is for a binary file."""
+    name = name or path.name
     with path.open("rb") as file:
-        yield Source(path.name, _decode(path.name, _unpack(path.name, file, on_read)))
+        yield Source(name, _decode(name, _refuse_binary(name, _unpack(name, file, on_read), remedy)))
+
+
+def _with_plain_line_ends(chunks: Iterator[str]) -> Iterator[str]:
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    for chunk in chunks:
+        # Files joined end to end carry a byte order mark at each seam.
+        yield newlines.decode(chunk).removeprefix("\ufeff").replace("\n\ufeff", "\n")
+    yield newlines.decode("", final=True)
 
 
 def _unpack(name: str, file: io.BufferedReader, on_read: Callable[[int], None] | None) -> Iterator[bytes]:
@@ -74,8 +95,6 @@ def _unpack(name: str, file: io.BufferedReader, on_read: Callable[[int], None] |
     unpacked = 0
     try:
         while chunk := stream.read(CHUNK):
-            if not unpacked:
-                _refuse_binary(name, chunk)
             unpacked += len(chunk)
             position = file.tell() if file.seekable() else unpacked
             if unpacked > MAX_ENTRY + MAX_GZIP_RATIO * position:
@@ -90,13 +109,12 @@ def _unpack(name: str, file: io.BufferedReader, on_read: Callable[[int], None] |
         raise Damaged(f"{name} is a gzip file that is cut short or corrupt. Download it again.") from error
 
 
-def _refuse_binary(name: str, start: bytes) -> None:
+def _refuse_binary(name: str, chunks: Iterator[bytes], remedy: str) -> Iterator[bytes]:
+    start = next(chunks, b"")
     for signature, kind in _BINARY.items():
         if start.startswith(signature):
-            raise UnknownFormat(
-                f"{name} is {kind}, not an export of abstracts. {HOW_TO_SAVE} "
-                "From a spreadsheet, save as CSV UTF-8; from an archive, unpack the files first."
-            )
+            raise UnknownFormat(f"{name} is {kind}, not a text file. {remedy}")
+    return chain([start], chunks)
 
 
 def _decode(name: str, chunks: Iterator[bytes]) -> Iterator[str]:

@@ -19,10 +19,6 @@ _CONFIGURATION = "[entities]\nKeyphrase\n\n[relations]\n\n[events]\n\n[attribute
 _TEXT_BOUND = re.compile(r"T\S*\s+\S+ ([0-9]{1,9} [0-9]{1,9}(?:;[0-9]{1,9} [0-9]{1,9})*)(?:\s(.*))?")
 
 
-def annotation_files(folder: Path) -> list[Path]:
-    return sorted(p for p in folder.rglob("*.[aA][nN][nN]") if not p.name.startswith("."))
-
-
 def read(files: list[Path]) -> Iterator[LabelledRecord]:
     details = {folder: _details(folder) for folder in {path.parent for path in files}}
     for path in files:
