@@ -175,10 +175,10 @@ def install_cpu_torch(pip: list[str]) -> None:
 def provide_system_libraries() -> bool:
     """Installs what Qt lacks, or names the command. False if a library is still missing."""
     if sys.platform == "linux":
-        if os.geteuid() == 0 and shutil.which("apt-get") and (packages := missing_packages()):
+        if os.geteuid() == 0 and shutil.which("apt-get") and missing_packages():
             say("Installing the system libraries that the window needs.")
             succeeds(["apt-get", "update", "-q"])
-            succeeds(["env", "DEBIAN_FRONTEND=noninteractive", *apt_install(packages)])
+            succeeds(["env", "DEBIAN_FRONTEND=noninteractive", *apt_install(missing_packages())])
         if missing_packages():
             say(f"The window needs parts of the system that are not installed. {remedy()}")
             return not missing_libraries()

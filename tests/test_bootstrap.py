@@ -126,7 +126,7 @@ def test_a_missing_library_or_font_is_installed_by_root_and_named_to_others(
 
 
 def test_an_old_python_can_parse_the_script_and_is_told_what_is_needed(bootstrap, monkeypatch, capsys):
-    ast.parse(SCRIPT.read_text(encoding="utf-8"), feature_version=(3, 8))
+    ast.parse(SCRIPT.read_text(encoding="utf-8"), feature_version=(3, 7))
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     monkeypatch.setattr(sys, "version_info", (3, 9, 2))
     assert bootstrap.main(["run"]) == 1

@@ -12,9 +12,10 @@ from pyoxigraph import RdfFormat
 
 from kpdesk_owl.errors import OntologyError
 from kpdesk_owl.reading import limits
+from kpdesk_owl.reading.functional import read_functional
 from kpdesk_owl.reading.limits import Unreadable
 from kpdesk_owl.reading.obo import read_obo
-from kpdesk_owl.reading.owl import read_owl
+from kpdesk_owl.reading.owl_xml import read_owl_xml
 from kpdesk_owl.reading.rdf import read_rdf
 from kpdesk_owl.reading.statements import Statements
 from kpdesk_owl.values import Ontology
@@ -72,20 +73,19 @@ def _parse(data: bytes, base_iri: str) -> Statements:
         raise UnicodeError
     if root := _XML_ROOT.match(head):
         if root[1] == b"RDF":
-            data = limits.checked_xml(data.lstrip(), limits.MAX_RDF_XML_DEPTH)
-            return read_rdf(data, RdfFormat.RDF_XML, base_iri)
+            return read_rdf(limits.checked_xml(data.lstrip()), RdfFormat.RDF_XML, base_iri)
         if root[1] == b"Ontology":
-            return read_owl(limits.checked_xml(data.lstrip(), limits.MAX_DEPTH), "owx")
+            return read_owl_xml(limits.checked_xml(data.lstrip()))
         if root[1].lower() == b"html":
             raise Unreadable("is a web page, perhaps saved in place of the file that it showed")
-    elif _FUNCTIONAL.match(head):
+    if _FUNCTIONAL.match(head):
         limits.check_functional(data)
-        return read_owl(data, "ofn")
-    elif _MANCHESTER.match(head):
+        return read_functional(data)
+    if _MANCHESTER.match(head):
         raise Unreadable("is in Manchester syntax, which kpdesk does not read")
-    elif _TURTLE.match(head):
+    if _TURTLE.match(head):
         limits.check_turtle(data)
         return read_rdf(data, RdfFormat.TURTLE, base_iri)
-    elif _OBO.match(head):
+    if _OBO.match(head):
         return read_obo(data)
     raise Unreadable("is not an ontology in a syntax that kpdesk reads")

@@ -12,7 +12,7 @@ from xml.sax.saxutils import XMLGenerator
 
 MAX_BYTES = 1_000_000_000
 MAX_DEPTH = 100
-MAX_RDF_XML_DEPTH = 2000  # A list nests two elements an item, and the RDF parser does not recurse.
+MAX_XML_DEPTH = 2000  # An RDF list nests two elements an item, and the XML parsers do not recurse.
 MAX_NAME = 4000  # Characters in an IRI or an entity's text, each of which can be used again and again.
 MAX_ENTITY_GROWTH = 10  # Times the size of the file, or of 1 MB.
 
@@ -66,9 +66,9 @@ def _check_tokens(tokens: re.Pattern[bytes], data: bytes) -> None:
             raise _too_long("an IRI")
 
 
-def checked_xml(data: bytes, max_depth: int) -> bytes:
+def checked_xml(data: bytes) -> bytes:
     """The same document, known to be whole and within the limits, in UTF-8 and without a DTD."""
-    scan = _XmlScan(data, max_depth)
+    scan = _XmlScan(data)
     if scan.is_plain:
         return data
     plain = io.BytesIO()
@@ -78,10 +78,9 @@ def checked_xml(data: bytes, max_depth: int) -> bytes:
 
 
 class _XmlScan:
-    def __init__(self, data: bytes, max_depth: int) -> None:
+    def __init__(self, data: bytes) -> None:
         self.is_plain = True
         self._data = data
-        self._max_depth = max_depth
         self._depth = 0
         self._entity_sizes: dict[str, int] = dict.fromkeys(["amp", "lt", "gt", "quot", "apos"], 1)
         parser = expat.ParserCreate()
@@ -118,8 +117,8 @@ class _XmlScan:
 
     def _start(self, _name: str, attributes: dict[str, str]) -> None:
         self._depth += 1
-        if self._depth > self._max_depth:
-            raise _too_deep(self._max_depth)
+        if self._depth > MAX_XML_DEPTH:
+            raise _too_deep(MAX_XML_DEPTH)
         for name, value in attributes.items():
             if len(value) > MAX_NAME and name.startswith(("xml", "IRI", "ontologyIRI")):
                 raise _too_long("an IRI")

@@ -98,7 +98,8 @@ class _Reader:
                 text, words, sources = _quoted(number, value)
                 scope = _SCOPES.get(words[0] if words else "", _SYNONYM_TAGS[tag])
                 statements.add(iri, v.SYNONYM[scope], text)
-                statements.annotate((iri, v.SYNONYM[scope], text), sources, words)
+                notes = [(v.XREF, each) for each in sources] + [(v.SYNONYM_TYPE, each) for each in words]
+                statements.annotate((iri, v.SYNONYM[scope], text), notes)
             elif tag == "property_value":
                 self._property_value(iri, value)
 

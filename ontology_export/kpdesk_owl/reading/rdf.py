@@ -36,7 +36,8 @@ def read_rdf(data: bytes, syntax: RdfFormat, base_iri: str) -> Statements:
     for axiom in axioms.values():
         source, property_, text = (next(iter(axiom[part]), "") for part in _AXIOM)
         if property_ in NAMING:
-            statements.annotate((source, property_, text), axiom[v.XREF], axiom[v.SYNONYM_TYPE])
+            notes = ((kind, note) for kind in (v.XREF, v.SYNONYM_TYPE) for note in axiom[kind])
+            statements.annotate((source, property_, text), notes)
     return statements
 
 

@@ -53,11 +53,13 @@ class Statements:
         value = _Value(text, language.partition("-")[0].lower() if language else "en")
         self._values[subject].setdefault(property_, []).append(value)
 
-    def annotate(self, axiom: tuple[str, str, str], sources: Iterable[str], types: Iterable[str]) -> None:
-        """Give the label or synonym (subject, property, text) its sources and synonym types."""
-        self._sources.setdefault(axiom, []).extend(sources)
-        if any(map(_ABBREVIATION.search, types)):
-            self._abbreviations.add(axiom)
+    def annotate(self, axiom: tuple[str, str, str], notes: Iterable[tuple[str, str]]) -> None:
+        """Give the label or synonym (subject, property, text) its notes (property, text)."""
+        for property_, text in notes:
+            if property_ == v.XREF:
+                self._sources.setdefault(axiom, []).append(text)
+            elif property_ == v.SYNONYM_TYPE and _ABBREVIATION.search(text):
+                self._abbreviations.add(axiom)
 
     def ontology(self, default_title: str) -> Ontology:
         # A file may describe the ontologies that it imports as well as its own.

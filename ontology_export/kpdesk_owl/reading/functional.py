@@ -1,6 +1,6 @@
-"""OWL/XML and functional syntax, parsed by py-horned-owl."""
+"""Functional syntax, parsed by py-horned-owl."""
 
-from typing import Literal
+import re
 
 import pyhornedowl
 import pyhornedowl.model as model
@@ -8,9 +8,16 @@ import pyhornedowl.model as model
 from kpdesk_owl import vocabulary as v
 from kpdesk_owl.reading.statements import NAMING, WANTED, Statements
 
+# OWL 2 lets a file use these without declaring them, and the parser does not.
+_STANDARD_PREFIXES = "".join(
+    f"Prefix({name}:=<{v.PREFIXES[name]}>) " for name in ("owl", "rdf", "rdfs", "xsd")
+)
+_LINE = re.compile(r"line_col: \w+\(\((\d+)")
+_REASON = re.compile(r'ValidityError\("([^"]+)')
 
-def read_owl(data: bytes, syntax: Literal["owx", "ofn"]) -> Statements:
-    ontology = _parse(data.decode(), syntax)
+
+def read_functional(data: bytes) -> Statements:
+    ontology = _parse(data.decode())
     statements = Statements()
     iri = str(ontology.get_iri() or "")
     statements.ontologies.append(iri)
@@ -31,13 +38,16 @@ def read_owl(data: bytes, syntax: Literal["owx", "ofn"]) -> Statements:
     return statements
 
 
-def _parse(text: str, syntax: Literal["owx", "ofn"]) -> pyhornedowl.PyIndexedOntology:
+def _parse(text: str) -> pyhornedowl.PyIndexedOntology:
     try:
-        return pyhornedowl.open_ontology_from_string(text, syntax)
+        return pyhornedowl.open_ontology_from_string(_STANDARD_PREFIXES + text, "ofn")
+    except ValueError as error:  # Its message is a dump of Rust values.
+        line, reason = _LINE.search(str(error)), _REASON.search(str(error))
+        raise ValueError(f"at line {line[1]}" if line else reason[1] if reason else "invalid OWL") from error
     except BaseException as error:
         # A Rust panic arrives as a class that cannot be imported and is no Exception.
         if type(error).__name__ == "PanicException":
-            raise ValueError(str(error)) from error
+            raise ValueError("invalid OWL") from error
         raise
 
 
@@ -52,11 +62,7 @@ def _note(
     statements.add(subject, property_, text, value.lang if isinstance(value, model.LanguageLiteral) else None)
     if property_ in NAMING:
         notes = [(str(each.ap.first), _text(each.av)) for each in axiom.ann]
-        statements.annotate(
-            (subject, property_, text),
-            sources=[note for kind, note in notes if kind == v.XREF],
-            types=[note for kind, note in notes if kind == v.SYNONYM_TYPE],
-        )
+        statements.annotate((subject, property_, text), notes)
 
 
 def _text(value: object) -> str:
