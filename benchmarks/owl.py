@@ -1,6 +1,6 @@
 """Time checking, writing and reading ontologies.
 
-python benchmarks/owl.py [--classes N] [ONTOLOGY ...]
+python benchmarks/owl.py [--classes N] [--peer] [ONTOLOGY ...]
 """
 
 import argparse

@@ -153,7 +153,7 @@ def install(python: Path, extras: list[str]) -> None:
         return
     say("Installing kpdesk and its libraries. The first time, this takes a few minutes.")
     if not succeeds([str(python), "-m", "pip", "--version"], quiet=True):
-        succeeds([str(python), "-m", "ensurepip"], quiet=True)
+        succeeds([str(python), "-m", "ensurepip", "--default-pip"], quiet=True)
     pip = [str(python), "-m", "pip", "install", "--disable-pip-version-check"]
     wanted = ["--editable", f".[{','.join(extras)}]" if extras else "."]
     if "train" in extras and sys.platform == "linux":
