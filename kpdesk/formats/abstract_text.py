@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from kpdesk.formats.errors import Damaged
 from kpdesk.formats.fields import Entry, clean, make_record
 from kpdesk.formats.source import Source
+from kpdesk.records import Skipped
 
 PMID_LINE = re.compile(r"^PMID: ([0-9]+)(?: +\[[^\]\n]*\])?[ \t]*$", re.MULTILINE)
 _DOI_LINE = re.compile(r"^DOI:\s*(\S+)", re.MULTILINE)
@@ -24,6 +25,7 @@ _SHORT = 400
 
 def read(source: Source) -> Iterator[Entry]:
     paragraphs: list[str] = []
+    headless: list[Skipped] = []
     start = size = number = 0
     closed = False
     for line, paragraph in _paragraphs(source):
@@ -33,21 +35,23 @@ def read(source: Source) -> Iterator[Entry]:
         # Abstracts and statements of interest have numbered lists too, so one sign is not enough.
         if (closed and (is_next or is_citation)) or (is_next and is_citation):
             if closed or number:
-                yield _entry(source.name, start, paragraphs)
-            paragraphs, size, closed = [], 0, False
+                yield from (_entry(source.name, start, paragraphs), *headless)
+            paragraphs, headless, size, closed = [], [], 0, False
         if not paragraphs:
             start = line
             if numbered:
                 number, paragraph = int(numbered[1]), paragraph[numbered.end() :]
+        source.check_size(size := size + len(paragraph))
         if not closed:
             paragraphs.append(paragraph)
-            source.check_size(size := size + len(paragraph))
             closed = PMID_LINE.search(paragraph) is not None
+        elif PMID_LINE.search(paragraph):
+            headless.append(Skipped(source.name, line, "The record that ends here has no first line."))
     if not closed:
         raise Damaged(
             f"{source.name} is cut short: the record at line {start:,} has no closing PMID. Save it again."
         )
-    yield _entry(source.name, start, paragraphs)
+    yield from (_entry(source.name, start, paragraphs), *headless)
 
 
 def _paragraphs(source: Source) -> Iterator[tuple[int, str]]:
@@ -58,7 +62,7 @@ def _paragraphs(source: Source) -> Iterator[tuple[int, str]]:
             start = start if lines else line
             lines.append(text)
             source.check_size(size := size + len(text))
-        elif lines:
+        if lines and (not text.strip() or PMID_LINE.match(text)):
             yield start, "\n".join(lines).strip()
             lines, size = [], 0
     if lines:

@@ -11,6 +11,7 @@ from kpdesk.formats.source import Source
 PASTED = "The pasted text"
 
 _TOP = 20_000
+_WEB_PAGE = re.compile(r"<(?:!doctype html|html)", re.IGNORECASE)
 _XML = re.compile(r"<[?!A-Za-z]")
 _JSON = re.compile(r'\{\s*["}]')
 _RIS = re.compile(r"^ *TY[ \t]+-|^ER  -", re.MULTILINE)
@@ -50,6 +51,8 @@ def _reader(source: Source) -> Iterator[Entry]:
             f"{source.name} is binary, or text in an encoding that it does not declare. "
             f"Save it again as UTF-8. {HOW_TO_SAVE}"
         )
+    if _WEB_PAGE.match(top):
+        raise UnknownFormat(f"{source.name} is a web page, not an export of abstracts. {HOW_TO_SAVE}")
     if _XML.match(top):
         return pubmed_xml.read(source)
     if _JSON.match(top):

@@ -14,6 +14,8 @@ NO_TITLE = ("", "[Not Available].")
 
 # Controls that are not white space, lone surrogates, stray byte order marks and what XML forbids.
 UNWANTED = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_INVISIBLE = re.compile(rf"\s|{UNWANTED.pattern}")
+_PLAIN = bytes(range(0x20, 0x7F))
 _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+)*/\S+")
 # Spreadsheets and pandas write whole numbers as 123.0.
 _PMID = re.compile(
@@ -31,18 +33,18 @@ _YEAR = re.compile(r"(?<![0-9])(?:1[6-9]|20)[0-9]{2}(?![0-9])")
 
 def clean(text: str) -> str:
     """One line with single spaces. Visible characters stay as the publisher wrote them."""
-    if text.isprintable() and "  " not in text:
-        return text.strip()
-    text = " ".join(text.split())
-    if text.isprintable():
-        return text
-    # A control usually stands where a hyphen or a symbol was lost, so it parts words.
-    return " ".join(UNWANTED.sub(" ", text.replace("\ufeff", "")).split())
+    # Splitting every abstract into words would take a third of the time to read a file.
+    if "\n" in text:
+        text = " ".join(map(str.strip, text.split("\n")))
+    if unusual := text.encode("utf-8", "surrogatepass").translate(None, _PLAIN):
+        for character in set(_INVISIBLE.findall(unusual.decode("utf-8", "surrogatepass"))):
+            # A control usually stands where a hyphen or a symbol was lost, so it parts words.
+            text = text.replace(character, "" if character == "\ufeff" else " ")
+    return " ".join(text.split()) if "  " in text else text.strip()
 
 
 def find_doi(text: str) -> str | None:
-    text = clean(unquote(text) if "://" in text else text)
-    match = _DOI.search(text)
+    match = _DOI.search(clean(unquote(text) if "://" in text else text))
     return match[0].rstrip(".,;").lower() if match else None
 
 
@@ -62,9 +64,11 @@ def unless_placeholder(abstract: str) -> str:
     return "" if _PLACEHOLDER.fullmatch(abstract.strip()) else abstract
 
 
-def descriptor(heading: str) -> str:
-    """A MeSH heading without its qualifiers and its star."""
-    return heading.partition("/")[0].strip("* ")
+def _descriptors(headings: Iterable[str]) -> tuple[str, ...]:
+    """MeSH headings without their qualifiers and stars, each once."""
+    # Cleaned together, because a call for each would cost more than the abstract does.
+    names = clean("/".join([heading.partition("/")[0] for heading in headings])).replace("*", "").split("/")
+    return tuple(dict.fromkeys(filter(None, map(str.strip, names))))
 
 
 def make_record(
@@ -84,5 +88,5 @@ def make_record(
         return Skipped(file, line, "It has neither a title nor an abstract.")
     if len(title) + len(abstract) > MAX_TEXT:
         return Skipped(file, line, f"Its title and abstract are longer than {MAX_TEXT:,} characters.")
-    headings = tuple(dict.fromkeys(filter(None, map(clean, mesh))))
+    headings = _descriptors(mesh)
     return Record(title, abstract, parse_pmid(pmid), find_doi(doi), find_year(year), clean(journal), headings)

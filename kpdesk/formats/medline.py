@@ -4,46 +4,47 @@ import re
 from collections.abc import Iterator
 
 from kpdesk.formats.errors import Damaged
-from kpdesk.formats.fields import NO_TITLE, Entry, descriptor, make_record, unless_placeholder
+from kpdesk.formats.fields import NO_TITLE, Entry, make_record, unless_placeholder
 from kpdesk.formats.source import Source
 
+_TAG = "[A-Z][A-Z ]{3}-"
 # A record may start at a PMID, or at any tag after a blank line.
-_BOUNDARY = re.compile(r"\n(?=PMID-|[ \t]*\n[A-Z][A-Z ]{3}-)")
+_BOUNDARY = re.compile(rf"\n(?=PMID-|[ \t]*+\n{_TAG})")
 # A value runs up to the next tag, so it survives blank lines and lost indentation.
 _FIELD = re.compile(
-    r"\n(PMID|TI  |AB  |MH  |DP  |JT  |TA  |AID |LID |BTI |TT  |OAB |SO  )-"
-    r"(.*(?:\n(?![A-Z][A-Z ]{3}-).*)*+)"
+    rf"\n(A(?:B  |ID )|MH  |T[IAT]  |PMID|DP  |JT  |LID |BTI |OAB |SO  )-(.*+(?:\n(?!{_TAG}).*+)*+)"
 )
 _ONCE = frozenset({"PMID", "TI  ", "AB  ", "BTI "})
 
-Fields = dict[str, list[str]]
+Fields = list[tuple[str, str]]
 
 
 def read(source: Source) -> Iterator[Entry]:
-    fields: Fields = {}
-    start = line = 0
+    fields: Fields = []
+    first: dict[str, str] = {}  # The first value of each tag.
+    start = line = size = 0
     block = ""
     cites_sources = False
     for block in _blocks(source):
-        found: Fields = {}
-        for tag, value in _FIELD.findall(block):
-            found.setdefault(tag, []).append(value)
+        more = _FIELD.findall(block)
+        found = dict(reversed(more))
         # A blank line alone proves nothing: abstracts contain them.
-        if "PMID" in found or not fields or not _ONCE.isdisjoint(found.keys() & fields.keys()):
-            if fields:
-                cites_sources = "SO  " in fields
-                yield _entry(source.name, start, fields)
-            fields, start = found, line + len(block) - len(block.lstrip("\n"))
+        if "PMID" in found or not first or not _ONCE.isdisjoint(found.keys() & first.keys()):
+            if first:
+                cites_sources = "SO  " in first
+                yield _entry(source.name, start, fields, first)
+            fields, first, size = more, found, 0
+            start = line + block.count("\n", 0, len(block) - len(block.lstrip()))
         else:
-            for tag, values in found.items():
-                fields.setdefault(tag, []).extend(values)
-            source.check_size((line - start) * 80)
+            fields += more
+            first = found | first
+            source.check_size(size := size + len(block))
         line += block.count("\n")
     # PubMed closes every journal article with its SO line.
-    if cites_sources and not block.endswith("\n") and "SO  " not in fields and "BTI " not in fields:
+    if cites_sources and not block.endswith("\n") and "SO  " not in first and "BTI " not in first:
         raise Damaged(f"{source.name} is cut short in the record at line {start:,}. Save it again.")
-    if fields:
-        yield _entry(source.name, start, fields)
+    if first:
+        yield _entry(source.name, start, fields, first)
 
 
 def _blocks(source: Source) -> Iterator[str]:
@@ -52,35 +53,33 @@ def _blocks(source: Source) -> Iterator[str]:
     for chunk in source.chunks:
         text = pending + chunk
         start = 0
-        for boundary in _BOUNDARY.finditer(text, 1):
-            yield text[start : boundary.start()]
-            start = boundary.start()
+        # What was searched before needs no second look, apart from a boundary across the seam.
+        for boundary in _BOUNDARY.finditer(text, max(1, len(pending) - 100)):
+            yield text[start : (start := boundary.start())]
         pending = text[start:]
         source.check_size(len(pending))
     yield pending
 
 
-def _entry(file: str, line: int, fields: Fields) -> Entry:
-    def first(*tags: str) -> str:
-        for tag in tags:
-            if tag in fields and (value := fields[tag][0].strip()):
-                return value
-        return ""
-
-    title = first("TI  ")
-    book = first("BTI ")
+def _entry(file: str, line: int, fields: Fields, first: dict[str, str]) -> Entry:
+    title, book = first.get("TI  ", "").strip(), first.get("BTI ", "").strip()
     if title in NO_TITLE:
-        title = first("TT  ") or book or title
-    abstract = first("AB  ") or unless_placeholder(first("OAB "))
-    identifiers = fields.get("AID ", []) + fields.get("LID ", [])
+        title = first.get("TT  ") or book or title
+    doi = ""
+    mesh = []
+    for tag, value in fields:
+        if tag == "MH  ":
+            mesh.append(value)
+        elif tag in ("AID ", "LID ") and not doi and "[doi]" in value:
+            doi = "".join(value.partition("[doi]")[0].split())
     return make_record(
         file,
         line,
         title,
-        abstract,
-        pmid=first("PMID").partition("\n")[0],
-        doi=next(("".join(i.partition("[doi]")[0].split()) for i in identifiers if "[doi]" in i), ""),
-        year=first("DP  "),
-        journal=first("JT  ", "TA  ") or (book if book != title else ""),
-        mesh=map(descriptor, fields.get("MH  ", ())),
+        first.get("AB  ", "").strip() or unless_placeholder(first.get("OAB ", "")),
+        pmid=first.get("PMID", "").partition("\n")[0],
+        doi=doi,
+        year=first.get("DP  ", ""),
+        journal=first.get("JT  ") or first.get("TA  ") or (book if book != title else ""),
+        mesh=mesh,
     )

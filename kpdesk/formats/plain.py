@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from kpdesk.formats.fields import Entry, make_record
 from kpdesk.formats.source import Source
 
-_MAX_TITLE = 300
+_MAX_TITLE = 400
 _MAX_WRAPPED_LINE = 120
 _WORD = re.compile(r"\W{0,3}[^\W\d_]+(?:[-'’/][^\W_]+)*\W{0,3}")
-_SYMBOL = re.compile(r"[{}_\\|#@$`\t]|==|://|\(\)|\w\(\w+[,.]")
+_SYMBOL = re.compile(r"[{}_\\#@$`\t]| \| |==|://|\(\)|\w\(\w+[,.]")
 _SENTENCE_END = re.compile(r"[.?!]\W{0,2}(?:\s|$)")
 _TITLE_LABEL = re.compile(r"title *:\s*", re.IGNORECASE)
 _ABSTRACT_LABEL = re.compile(r"abstract *[:\n]\s*", re.IGNORECASE)

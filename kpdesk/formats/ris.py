@@ -36,7 +36,7 @@ def _read(source: Source, tagged: re.Pattern[str], opening: str) -> Iterator[Ent
         if match := tagged.match(text):
             tag = match[1]
             if tag in (opening, "ER"):
-                if _is_record(fields, opening) or (fields and tag == "ER"):
+                if _is_record(fields, opening) or (tag == "ER" and len(fields) > 1):
                     yield _entry(source.name, start, fields)
                 fields, size, list_stray = {}, 0, True
             if tag != "ER":

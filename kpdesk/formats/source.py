@@ -85,8 +85,9 @@ def open_source(
 def _with_plain_line_ends(chunks: Iterator[str]) -> Iterator[str]:
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     for chunk in chunks:
+        text = newlines.decode(chunk)
         # Files joined end to end carry a byte order mark at each seam.
-        yield newlines.decode(chunk).removeprefix("\ufeff").replace("\n\ufeff", "\n")
+        yield text.removeprefix("\ufeff").replace("\n\ufeff", "\n") if "\ufeff" in text else text
     yield newlines.decode("", final=True)
 
 

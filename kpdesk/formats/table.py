@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from kpdesk.formats.errors import HOW_TO_SAVE, Damaged, NoAbstracts
-from kpdesk.formats.fields import Entry, descriptor, make_record, unless_placeholder
+from kpdesk.formats.fields import Entry, make_record, unless_placeholder
 from kpdesk.formats.limits import MAX_ENTRY
 from kpdesk.formats.source import Source
 from kpdesk.records import Skipped
@@ -88,10 +88,9 @@ def read(source: Source, header: Header) -> Iterator[Entry]:
 
 
 def _repeats(header: Header, cells: list[str]) -> bool:
-    return len(cells) == len(header.headings) and all(
-        _headings([cell[:200]]) == _headings([name[:200]])
-        for cell, name in zip(cells, header.headings, strict=True)
-    )
+    """Tables joined end to end have their header in the middle too."""
+    column = header.columns["abstract"]
+    return column < len(cells) and len(cells[column]) < 30 and _headings(cells) == header.headings
 
 
 def _rows(source: Source, header: Header) -> Iterator[tuple[int, list[str] | None]]:
@@ -103,7 +102,7 @@ def _rows(source: Source, header: Header) -> Iterator[tuple[int, list[str] | Non
         nonlocal size, latest
         for latest in islice(source.lines(), header.line, None):
             source.check_size(size := size + len(latest) + 1)
-            yield latest + "\n"
+            yield latest.rstrip(" ") + "\n"
 
     csv.field_size_limit(MAX_ENTRY)
     # Not being strict would let one unclosed quotation mark swallow the following rows unnoticed.
@@ -137,5 +136,5 @@ def _entry(file: str, line: int, header: Header, cells: list[str]) -> Entry:
         doi=text["doi"],
         year=text["year"],
         journal=text["journal"],
-        mesh=map(descriptor, text["mesh"].split(";")),
+        mesh=text["mesh"].split(";"),
     )

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from kpdesk.formats import pubtator
 from kpdesk.formats.errors import FormatError, UnknownFormat
-from kpdesk.formats.labels import brat, conll, json_labels
+from kpdesk.formats.labels import brat, json_labels
 from kpdesk.formats.labels.spans import Mention, from_mentions, mark, require_record
 from kpdesk.formats.source import SQLITE, Source, open_source, visible_files
 from kpdesk.records import LabelledRecord
@@ -59,6 +59,8 @@ def write_labels(records: Iterable[LabelledRecord], path: Path, kind: str) -> No
             if path.exists():
                 path.rmdir()  # It is empty, and Windows renames onto no folder.
         else:
+            from kpdesk.formats.labels import conll  # Its tokenizer needs numpy, which is slow to import.
+
             with draft.open("w", encoding="utf-8", newline="\n") as file:
                 file.writelines(json_labels.lines(records) if kind == "jsonl" else conll.lines(records))
                 file.flush()

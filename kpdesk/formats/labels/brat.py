@@ -44,7 +44,9 @@ def _document(path: Path, details: jsonl.Object | None) -> LabelledRecord:
         title, abstract = "", title
     item = (details or {}) | {"title": title, "abstract": abstract}
     record = require_record(jsonl.to_entry(text_path.name, 1, item))
-    mentions, scattered = _mentions(path, raw)
+    # Whether offsets count a Windows line end as two depends on the tool, so the phrases decide.
+    readings = [(text, *_mentions(path, text)) for text in dict.fromkeys((raw, raw.replace("\n", "\r\n")))]
+    raw, mentions, scattered = max(readings, key=lambda r: sum(r[0][a:b] == phrase for a, b, phrase in r[1]))
     labelled = from_mentions(record, raw, mentions, clean(jsonl.string(item, "curator")))
     return replace(labelled, unmatched=labelled.unmatched + tuple(scattered))
 

@@ -1,22 +1,19 @@
 """CoNLL: one token a line with its BIO tag, and a blank line after each sentence."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from kpdesk.records import LabelledRecord
-
-_TOKEN = re.compile(r"\w+(?:[-.'’]\w+)*|\S")
-_SENTENCE_START = re.compile(r"(?<=\n)|(?<=[.?!] )(?=[A-Z])")
+from kpdesk_ml.tokens import sentences, tokenize
 
 
 def lines(records: Iterable[LabelledRecord]) -> Iterator[str]:
     for labelled in records:
         text = labelled.record.text
-        sentence_starts = {match.start() for match in _SENTENCE_START.finditer(text)}
+        sentence_starts = {start for start, _ in sentences(text)}
         yield "-DOCSTART-\tO\n"
-        for number, (start, token, tag) in enumerate(_tagged(labelled)):
-            if number == 0 or (start in sentence_starts and not tag.startswith("I")):
+        for start, token, tag in _tagged(labelled):
+            if start in sentence_starts and not tag.startswith("I"):
                 yield "\n"
             yield f"{token}\t{tag}\n"
         yield "\n"
@@ -30,5 +27,6 @@ def _tagged(labelled: LabelledRecord) -> Iterator[tuple[int, str, str]]:
         if start >= cuts[-1]:
             cuts += [start, end]
     for stretch, (start, end) in enumerate(pairwise([*cuts, len(text)])):
-        for number, token in enumerate(_TOKEN.finditer(text, start, end)):
-            yield token.start(), token[0], ("I-KP" if number else "B-KP") if stretch % 2 else "O"
+        tokens = tokenize(text[start:end])
+        for number, (word, offset) in enumerate(zip(tokens.words, tokens.starts.tolist(), strict=True)):
+            yield start + offset, word, ("I-KP" if number else "B-KP") if stretch % 2 else "O"
