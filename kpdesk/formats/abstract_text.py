@@ -12,6 +12,7 @@ PMID_LINE = re.compile(r"^PMID: ([0-9]+)(?: +\[[^\]\n]*\])?[ \t]*$", re.MULTILIN
 _DOI_LINE = re.compile(r"^DOI:\s*(\S+)", re.MULTILINE)
 _NUMBER = re.compile(r"([0-9]{1,7})\. ")
 _CITATION = re.compile(r"(.{1,200}?)\. ((?:18|19|20)[0-9]{2})(?:[;:.]| [A-Z0-9]|-)")
+_IMPRINT = re.compile(r"; ((?:19|20)[0-9]{2})(?:[.-]| [A-Z][a-z]{2}\b)")
 _NOTE = re.compile(
     r"\[Article in |Author information:|Collaborators:|Contributors:|Publisher:|DOI:|PMCID:|PMID:"
     r"|Conflict of interest statement:|Plain Language Summary:"
@@ -21,6 +22,12 @@ _NOTE = re.compile(
 _RIGHTS = re.compile(r"©|\(c\) |copyright|rights reserved|creative commons|published by|thieme", re.I)
 _SECTION = re.compile(r"[A-Z][A-Z ,/&-]+: ")
 _SHORT = 400
+
+
+def is_this_format(head: str) -> bool:
+    """Someone's notes on an abstract may end in a PMID too, but do not start like this."""
+    first = clean(head[:300].partition("\n\n")[0])
+    return bool((_NUMBER.match(first) or _CITATION.match(first)) and PMID_LINE.search(head))
 
 
 def read(source: Source) -> Iterator[Entry]:
@@ -74,8 +81,10 @@ def _entry(file: str, line: int, paragraphs: list[str]) -> Entry:
     body = [clean(p) for p in paragraphs if not _NOTE.match(p) and p != "RETRACTED ARTICLE"] + [""] * 3
     if citation := _CITATION.match(body[0]):
         journal, year, title, rest = citation[1], citation[2], body[1], body[3:]
-    else:  # A book starts with its title, and has its authors and publisher in one paragraph.
-        journal, year, title, rest = "", body[1].rpartition("; ")[2], body[0], body[2:]
+    elif imprint := _IMPRINT.search(body[1]):  # A book: its title, then its authors with its publisher.
+        journal, year, title, rest = "", imprint[1], body[0], body[2:]
+    else:
+        journal, year, title, rest = "", "", body[0], body[1:]
     return make_record(
         file,
         line,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from kpdesk.formats import abstract_text, jsonl, medline, plain, pubmed_xml, pubtator, ris, table
 from kpdesk.formats.errors import HOW_TO_SAVE, NoAbstracts, UnknownFormat
-from kpdesk.formats.fields import UNWANTED, Entry
+from kpdesk.formats.fields import DASH, UNWANTED, Entry
 from kpdesk.formats.source import Source
 
 PASTED = "The pasted text"
@@ -13,9 +13,8 @@ PASTED = "The pasted text"
 _TOP = 20_000
 _WEB_PAGE = re.compile(r"<(?:!doctype html|html)", re.IGNORECASE)
 _XML = re.compile(r"<[?!A-Za-z]")
-_JSON = re.compile(r'\{\s*["}]')
-_RIS = re.compile(r"^ *TY[ \t]+-|^ER  -", re.MULTILINE)
-_MEDLINE = re.compile(r"^(?:PMID|PMC |TI  |AB  )-", re.MULTILINE)
+_RIS = re.compile(rf"^ *TY[ \t]+{DASH}|^ER  {DASH}", re.MULTILINE)
+_MEDLINE = re.compile(rf"^(?:PMID|PMC |TI  |AB  ){DASH}", re.MULTILINE)
 _WEB_OF_SCIENCE = re.compile(r"(?:FN .*\nVR .*\n\s*)?PT [A-Z] *\n")
 _PMID_LIST = re.compile(r"(?:PMIDs?:?)?[0-9\s,;]+", re.IGNORECASE)
 _SUMMARY = re.compile(
@@ -43,7 +42,7 @@ def read(source: Source) -> Iterator[Entry]:
 
 def _reader(source: Source) -> Iterator[Entry]:
     head = source.head.lstrip()
-    top = head[:_TOP]
+    top = head[:_TOP].replace("\xa0", " ")
     if not top:
         raise UnknownFormat(f"{source.name} is empty. {HOW_TO_SAVE}")
     if len(UNWANTED.findall(top)) > 0.1 * len(top):
@@ -55,7 +54,7 @@ def _reader(source: Source) -> Iterator[Entry]:
         raise UnknownFormat(f"{source.name} is a web page, not an export of abstracts. {HOW_TO_SAVE}")
     if _XML.match(top):
         return pubmed_xml.read(source)
-    if _JSON.match(top):
+    if jsonl.START.match(top):
         return jsonl.read(source)
     if pubtator.TEXT_LINE.match(top):
         return pubtator.read(source)
@@ -64,20 +63,26 @@ def _reader(source: Source) -> Iterator[Entry]:
 
     # A table's cell may hold a whole tagged record, and a tagged record a line like a header.
     header = table.find_header(source)
-    tags = [match.start() for pattern in (_RIS, _MEDLINE) if (match := pattern.search(source.head, 0, _TOP))]
-    if tags and not (header and header.line <= source.head.count("\n", 0, min(tags))):
-        is_ris = _RIS.search(top) and not top.startswith("PMID-")
+    tags = [match.start() for pattern in (_RIS, _MEDLINE) if (match := pattern.search(top))]
+    blank_lines = source.head.count("\n", 0, len(source.head) - len(head))
+    if tags and not (header and header.line <= blank_lines + top.count("\n", 0, min(tags))):
+        is_ris = _RIS.search(top) and not top.startswith("PMID")
         return ris.read(source) if is_ris else medline.read(source)
-    if (
-        abstract_text.PMID_LINE.search(head)
-        and "\n\n" in top.replace(" ", "")
-        and not (header and header.line == 1)
-    ):
+    if abstract_text.is_this_format(head):
         return abstract_text.read(source)
     if header:
+        _refuse_other_formats(source.name, "\n".join(source.head.split("\n", header.line)[: header.line]))
         return table.read(source, header)
     _refuse_unless_plain(source.name, top)
     return plain.read(source)
+
+
+def _refuse_other_formats(name: str, top: str) -> None:
+    for pattern, kind in _NOT_OURS.items():
+        if re.search(f"^(?:{pattern})", top, re.MULTILINE):
+            raise UnknownFormat(
+                f"{name} is {kind}, not an export of abstracts. {HOW_TO_SAVE} {_OTHER_SOURCES}"
+            )
 
 
 def _refuse_unless_plain(name: str, top: str) -> None:
@@ -85,11 +90,7 @@ def _refuse_unless_plain(name: str, top: str) -> None:
         raise NoAbstracts(f"{name} is a list of PMIDs or other numbers, without abstracts. {HOW_TO_SAVE}")
     if _SUMMARY.search(top):
         raise NoAbstracts(f"{name} is PubMed's Summary, which has no abstracts. {HOW_TO_SAVE}")
-    for pattern, kind in _NOT_OURS.items():
-        if re.search(f"^(?:{pattern})", top, re.MULTILINE):
-            raise UnknownFormat(
-                f"{name} is {kind}, not an export of abstracts. {HOW_TO_SAVE} {_OTHER_SOURCES}"
-            )
+    _refuse_other_formats(name, top)
     if table.is_named_as_table(name):
         raise UnknownFormat(
             f"{name} has no column headed “Title” or “Abstract” in its first {table.HEADER_LINES} lines. "

@@ -9,6 +9,8 @@ from kpdesk.records import Record, Skipped
 
 Entry = Record | Skipped
 
+# Text that has been through Word or a web page has other dashes after its tags, and no-break spaces.
+DASH = "[-–—]"
 # PubMed's title for an article that has no English one.
 NO_TITLE = ("", "[Not Available].")
 

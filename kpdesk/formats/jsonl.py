@@ -5,14 +5,25 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from kpdesk.formats.errors import UnknownFormat
+from kpdesk.formats.errors import Damaged, UnknownFormat
 from kpdesk.formats.fields import Entry, make_record
 from kpdesk.formats.source import Source
 from kpdesk.records import Skipped
 
 Object = dict[str, Any]
 
+# A comment or a code fence may come first, but not the bracket of one big JSON array.
+START = re.compile(r'(?:(?:#|//|```).*+\s++){0,5}\{\s*["}]')
 _RECORD_LINE = re.compile(r'^[ \t]*\{.*"(?:title|abstract|text) ?" *:', re.IGNORECASE | re.MULTILINE)
+
+
+def _number(text: str) -> float:
+    """pandas writes whole numbers as 12.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+_DECODER = json.JSONDecoder(strict=False, parse_float=_number)
 
 
 def read(source: Source) -> Iterator[Entry]:
@@ -28,14 +39,16 @@ def read(source: Source) -> Iterator[Entry]:
 def objects(source: Source) -> Iterator[tuple[int, Object | Skipped]]:
     """Each line's object, its keys in lower case."""
     for line, text in enumerate(source.lines(), start=1):
-        if not text.strip():
+        if not text.strip() or text.startswith(("#", "//", "```")):
             continue
         try:
-            item = json.loads(text, strict=False)
+            item = _DECODER.decode(text)
         except (ValueError, RecursionError):
             item = None
         if isinstance(item, dict):
             yield line, {key.strip().lower(): value for key, value in item.items()}
+        elif source.ends_mid_line and not text.rstrip().endswith("}"):
+            raise Damaged(f"{source.name} is cut short at line {line:,}. Export it again.")
         else:
             yield line, Skipped(source.name, line, "It is not a complete JSON object.")
 

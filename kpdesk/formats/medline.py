@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 
 from kpdesk.formats.errors import Damaged
-from kpdesk.formats.fields import NO_TITLE, Entry, make_record, unless_placeholder
+from kpdesk.formats.fields import DASH, NO_TITLE, Entry, make_record, unless_placeholder
 from kpdesk.formats.source import Source
 
-_TAG = "[A-Z][A-Z ]{3}-"
+_TAG = f"[A-Z][A-Z ]{{3}}{DASH}"
 # A record may start at a PMID, or at any tag after a blank line.
-_BOUNDARY = re.compile(rf"\n(?=PMID-|[ \t]*+\n{_TAG})")
+_BOUNDARY = re.compile(rf"\n(?=PMID{DASH}|[ \t]*+\n{_TAG})")
 # A value runs up to the next tag, so it survives blank lines and lost indentation.
 _FIELD = re.compile(
-    rf"\n(A(?:B  |ID )|MH  |T[IAT]  |PMID|DP  |JT  |LID |BTI |OAB |SO  )-(.*+(?:\n(?!{_TAG}).*+)*+)"
+    rf"\n(A(?:B  |ID )|MH  |T[IAT]  |PMID|DP  |JT  |LID |BTI |OAB |SO  ){DASH}"
+    rf"(.*+(?:\n(?!{_TAG}).*+)*+)"
 )
 _ONCE = frozenset({"PMID", "TI  ", "AB  ", "BTI "})
 
@@ -51,7 +52,7 @@ def _blocks(source: Source) -> Iterator[str]:
     """The text, cut where a record may start. Each line has its line break in front."""
     pending = "\n"
     for chunk in source.chunks:
-        text = pending + chunk
+        text = pending + chunk.replace("\xa0", " ")
         start = 0
         # What was searched before needs no second look, apart from a boundary across the seam.
         for boundary in _BOUNDARY.finditer(text, max(1, len(pending) - 100)):

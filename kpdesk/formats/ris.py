@@ -4,11 +4,21 @@ import re
 from collections.abc import Iterator
 
 from kpdesk.formats.errors import Damaged
-from kpdesk.formats.fields import Entry, find_doi, find_year, make_record, parse_pmid, unless_placeholder
+from kpdesk.formats.fields import (
+    DASH,
+    Entry,
+    find_doi,
+    find_year,
+    make_record,
+    parse_pmid,
+    unless_placeholder,
+)
 from kpdesk.formats.source import Source
 from kpdesk.records import Skipped
 
-_RIS_LINE = re.compile(r" *([A-Z][A-Z0-9])(?:  | ?\t| (?=- *$|- (?:JOUR|GEN)))-(?: |\t|$)(.*)")
+_RIS_LINE = re.compile(rf" *([A-Z][A-Z0-9])(?:  | ?\t){DASH}(?: |\t|$)(.*)")
+# Only for files that are written so throughout: elsewhere “CI - 0.9” continues an abstract.
+_NARROW_RIS_LINE = re.compile(rf" *([A-Z][A-Z0-9])[ \t]{{1,2}}{DASH}(?: |\t|$)(.*)")
 _WOS_LINE = re.compile(r"([A-Z][A-Z0-9])(?: |$)(.*)")
 # What Ovid and others print between records.
 _FURNITURE = re.compile(r"<?\d+\.? ?>?$|Record #|Link to |Provider:|Database:|Content:|Tagformat:")
@@ -19,7 +29,8 @@ Fields = dict[str, list[list[str]]]  # The lines of each value of each tag.
 
 
 def read(source: Source) -> Iterator[Entry]:
-    return _read(source, _RIS_LINE, "TY")
+    is_narrow = re.search(f"^TY {DASH}", source.head, re.MULTILINE)
+    return _read(source, _NARROW_RIS_LINE if is_narrow else _RIS_LINE, "TY")
 
 
 def read_web_of_science(source: Source) -> Iterator[Entry]:
@@ -33,7 +44,7 @@ def _read(source: Source, tagged: re.Pattern[str], opening: str) -> Iterator[Ent
     list_stray = False  # A heading above the first record is no stray, and a run of them counts once.
     for line, text in enumerate(source.lines(), start=1):
         source.check_size(size := size + len(text) + 1)
-        if match := tagged.match(text):
+        if match := tagged.match(text.replace("\xa0", " ")):
             tag = match[1]
             if tag in (opening, "ER"):
                 if _is_record(fields, opening) or (tag == "ER" and len(fields) > 1):

@@ -18,14 +18,14 @@ CHUNK = 1 << 18
 SQLITE = b"SQLite format 3"
 _BINARY = {
     b"%PDF": "a PDF",
-    b"PK\x03\x04": "a ZIP archive or an Office document",
+    b"PK\x03\x04": "an Office document, or a ZIP archive that needs unpacking",
     b"\xd0\xcf\x11\xe0": "a Word or Excel document",
     SQLITE: "a project or another database",
     b"{\\rtf": "a rich text document",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
 }
-_SAVE_AS_TEXT = f"{HOW_TO_SAVE} Save a spreadsheet as CSV UTF-8, and unpack an archive first."
+_SAVE_AS_TEXT = f"{HOW_TO_SAVE} In Excel, save as “CSV UTF-8”."
 
 
 class Source:
@@ -34,6 +34,7 @@ class Source:
     def __init__(self, name: str, chunks: Iterator[str]) -> None:
         rest = _with_plain_line_ends(chunks)
         self.name = name
+        self.ends_mid_line = False  # True once `lines` has reached a last line that has no end.
         self.head = next(rest, "")
         self.chunks = chain([self.head], rest)
 
@@ -45,6 +46,7 @@ class Source:
             yield from complete
             self.check_size(len(pending))
         if pending:
+            self.ends_mid_line = True
             yield pending
 
     def text(self) -> str:
@@ -66,10 +68,14 @@ class Source:
 def visible_files(folder: Path) -> list[Path]:
     """The files at any depth, by name, without hidden ones."""
     files: list[Path] = []
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in os.walk(folder, onerror=_raise):
         folders[:] = [name for name in folders if not name.startswith(".")]
         files += (Path(parent, name) for name in names if not name.startswith("."))
     return sorted(filter(Path.is_file, files))
+
+
+def _raise(error: OSError) -> None:
+    raise error
 
 
 @contextmanager
@@ -79,7 +85,7 @@ def open_source(
     """`on_read` is told how many of the file's bytes have been read; `remedy` is for a binary file."""
     name = name or path.name
     with path.open("rb") as file:
-        yield Source(name, _decode(name, _refuse_binary(name, _unpack(name, file, on_read), remedy)))
+        yield Source(name, _decode(name, _refuse_binary(name, _unpack(name, file, on_read), remedy), remedy))
 
 
 def _with_plain_line_ends(chunks: Iterator[str]) -> Iterator[str]:
@@ -114,15 +120,15 @@ def _refuse_binary(name: str, chunks: Iterator[bytes], remedy: str) -> Iterator[
     start = next(chunks, b"")
     for signature, kind in _BINARY.items():
         if start.startswith(signature):
-            raise UnknownFormat(f"{name} is {kind}, not a text file. {remedy}")
+            raise UnknownFormat(f"{name} is {kind}, not plain text. {remedy}")
     return chain([start], chunks)
 
 
-def _decode(name: str, chunks: Iterator[bytes]) -> Iterator[str]:
+def _decode(name: str, chunks: Iterator[bytes], remedy: str) -> Iterator[str]:
     try:
         yield from webencodings.iter_decode(chunks, "utf-8", errors="strict")[0]
     except UnicodeDecodeError as error:
         raise Damaged(
             f"{name} is not Unicode text: it is binary, damaged, or saved in an older encoding such as "
-            "ANSI (Windows-1252). Save it again as UTF-8 (in Excel, “CSV UTF-8”), or export it again."
+            f"ANSI (Windows-1252). If it is text, save it again as UTF-8. {remedy}"
         ) from error

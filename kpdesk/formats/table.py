@@ -39,7 +39,7 @@ def is_named_as_table(name: str) -> bool:
 
 def find_header(source: Source) -> Header | None:
     """The row near the top that names the most columns, under whichever separator."""
-    best = None
+    candidates = []
     for line, text in enumerate(source.head.split("\n", HEADER_LINES)[:HEADER_LINES], start=1):
         for delimiter in ",\t;|":
             cells = next(csv.reader([text[:20_000]], delimiter=delimiter, skipinitialspace=True), [])
@@ -50,19 +50,16 @@ def find_header(source: Source) -> Header | None:
                 for name in reversed(names)
                 if name in headings
             }
-            if "title" not in columns and "abstract" not in columns:
-                continue
-            # Prose also says "by title, abstract, and full text", or has "Abstract" on a line.
-            is_prose = len(columns) < 2 and (len(cells) < 2 or f"{delimiter} " in text)
-            if (is_named_as_table(source.name) or not is_prose) and _rank(columns) > _rank(
-                best.columns if best else {}
+            if ("title" in columns or "abstract" in columns) and (
+                is_named_as_table(source.name) or not _is_prose(cells, columns, f"{delimiter} " in text)
             ):
-                best = Header(line, delimiter, headings, columns)
-    return best
+                candidates.append(Header(line, delimiter, headings, columns))
+    return max(candidates, key=lambda header: (len(header.columns), len(header.headings) > 1), default=None)
 
 
-def _rank(columns: dict[str, int]) -> tuple[bool, int]:
-    return "abstract" in columns and len(columns) > 1, len(columns)
+def _is_prose(cells: list[str], columns: dict[str, int], is_spaced: bool) -> bool:
+    """Prose also says “by author, title, abstract, and keywords”, or has “Abstract” on a line."""
+    return len(cells) < 2 or (is_spaced and (len(columns) < 2 or any(cell.count(" ") > 2 for cell in cells)))
 
 
 def _headings(cells: list[str]) -> list[str]:
@@ -80,6 +77,8 @@ def read(source: Source, header: Header) -> Iterator[Entry]:
     for line, cells in _rows(source, header):
         if cells is None:
             yield Skipped(source.name, line, "Its quotation marks do not pair up.")
+        elif source.ends_mid_line and len(cells) < len(header.headings) and "".join(cells).strip():
+            raise Damaged(f"{source.name} is cut short in the row at line {line:,}. Export it again.")
         elif "".join(cells[len(header.headings) :]).strip():
             reason = "It has more cells than the header: a separator in its text needs quotation marks."
             yield Skipped(source.name, line, reason)

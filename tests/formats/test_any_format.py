@@ -30,6 +30,13 @@ def test_the_way_a_file_was_saved_changes_nothing(read, name):
     assert {way: read(encode(text)) for way, encode in SAVED_AS.items()} == dict.fromkeys(SAVED_AS, expected)
 
 
+@pytest.mark.parametrize("name", ["medline", "ris"])
+def test_tags_survive_a_word_processor(read, name):
+    text, expected = FORMATS[name]
+    assert read(text.replace(" ", "\xa0")) == expected
+    assert read(text.replace("  - ", "  – ")) == expected
+
+
 @pytest.mark.parametrize("name", FORMATS)
 def test_pasting_gives_what_the_file_gives(name):
     text, expected = FORMATS[name]
@@ -67,9 +74,11 @@ def test_windows_1252_is_refused_not_garbled(read, name):
         samples.WEB_OF_SCIENCE[:-20],
         samples.ABSTRACT_TEXT[:-15],
         samples.table()[:150],
+        samples.table()[:-35],
+        samples.JSON_LINES[:-20],
         gzip.compress(samples.MEDLINE.encode())[:-20],
     ],
-    ids=["medline", "xml", "ris", "web of science", "abstract text", "csv", "gzip"],
+    ids=["medline", "xml", "ris", "web of science", "abstract text", "csv cell", "csv row", "json", "gzip"],
 )
 def test_a_file_cut_short_is_refused(read, content):
     with pytest.raises(Damaged, match=r"export\.txt.*cut short"):
@@ -97,6 +106,7 @@ NOT_ABSTRACTS = [
     (UnknownFormat, "BibTeX", f"@article{{roe,\nabstract = {{{samples.PLAIN}}}}}"),
     (UnknownFormat, "JSON", '[{"title": "A", "abstract": "B"}]'),
     (UnknownFormat, "JSON", '{\n  "title": "A"\n}'),
+    (UnknownFormat, "JSON", '[\n  {\n    "keys": [\n      "title",\n      "abstract"]}]'),
     (UnknownFormat, "code", f'"""{samples.PLAIN}"""\nimport os\n'),
     (UnknownFormat, "not a PubMed export", "hello world\n"),
     (UnknownFormat, "not a PubMed export", "milk\neggs\nbread\n" * 20),

@@ -162,7 +162,21 @@ def test_json_lines_lists_broken_lines(read):
     assert [getattr(entry, "line", entry) for entry in entries] == [Record("A"), 2, 3, Record("B", "C", "7")]
 
 
-PROSE = "We screened each title, abstract, and full text for alerts. Two wards then tested the new rules."
+def test_json_lines_may_stand_in_a_code_fence(read):
+    assert read('```json\n{"title": "A", "pmid": 7.0}\n```\n') == [Record("A", pmid="7")]
+
+
+def test_ris_with_single_spaces(read):
+    assert read(RIS.replace("  -", " -")) == WITHOUT_MESH
+
+
+@pytest.mark.parametrize("number", ["", "1. "])
+def test_notes_that_end_in_a_pmid_keep_their_abstract(read, number):
+    [record] = read(f"{number}{FIRST.title}\n\n{FIRST.abstract}\n\nPMID: 101\n")
+    assert (record.title, record.abstract.removesuffix(" PMID: 101")) == (FIRST.title, FIRST.abstract)
+
+
+PROSE = "We screened each author, title, abstract, and text for alerts. Two wards then tested the new rules."
 
 
 @pytest.mark.parametrize(

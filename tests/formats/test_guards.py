@@ -51,7 +51,8 @@ HOSTILE = {
     "RIS record": (endless("TY  - JOUR\n", "KW  - a long keyword\n"), "10,000,000 characters"),
     "CSV row": (endless("title,abstract\n", '"some words and\nmore",'), "10,000,000 characters"),
     "JSON line": (endless('{"title": "', "a"), "10,000,000 characters"),
-    "JSON nesting": (lambda: b'{"title": ' + b"[" * 1_000_000, "1 entries"),
+    "JSON nesting": (lambda: b'{"title": ' + b"[" * 1_000_000 + b"\n", "1 entries"),
+    "comment marks": (lambda: b"# " * 100_000, "not a PubMed export"),
     "plain text": (endless("", "Words go on and on. "), "10,000,000 characters"),
 }
 

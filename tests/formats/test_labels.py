@@ -94,7 +94,7 @@ def test_pubtator_mentions_and_relations(save):
     [
         (UnknownFormat, "not a file of labels", MEDLINE, "a.txt"),
         (UnknownFormat, "line 1 has no labels", '{"title": "A", "abstract": "B"}', "a.jsonl"),
-        (Damaged, "line 2: It is not a complete", '{"title": "A", "spans": []}\n{"ti', "a.jsonl"),
+        (Damaged, "line 2: It is not a complete", '{"title": "A", "spans": []}\n{"ti\n', "a.jsonl"),
         (Damaged, "not a span", '{"title": "A", "spans": [[1]]}', "a.jsonl"),
         (Damaged, "line 2 is neither", "1|t|A\n1 0 1 A", "a.txt"),
         (Damaged, "no a.txt beside it", "T1\tK 0 1\tA", "a.ann"),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kpdesk.formats import pubtator
+from kpdesk.formats import jsonl, pubtator
 from kpdesk.formats.errors import FormatError, UnknownFormat
 from kpdesk.formats.labels import brat, json_labels
 from kpdesk.formats.labels.spans import Mention, from_mentions, mark, require_record
@@ -28,7 +28,7 @@ def read_labels(path: Path) -> list[LabelledRecord]:
         return list(brat.read([path]))
     with open_source(path, remedy=_READABLE) as source:
         start = source.head.lstrip()
-        if start.startswith("{"):
+        if jsonl.START.match(start):
             return list(json_labels.read(source))
         if pubtator.TEXT_LINE.match(start):
             return list(_read_pubtator(source))
