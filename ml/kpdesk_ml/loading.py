@@ -18,7 +18,11 @@ def load_tagger(folder: Path, threads: int | None = None) -> Tagger:
         raise ModelError(
             f"The model in {folder} is of a kind that this kpdesk lacks. Update kpdesk to use it."
         )
-    return _LOADERS[manifest.kind](folder, manifest, threads or min(os.cpu_count() or 1, _MOST_THREADS))
+    return _LOADERS[manifest.kind](folder, manifest, threads or default_threads())
+
+
+def default_threads() -> int:
+    return min(os.cpu_count() or 1, _MOST_THREADS)
 
 
 def _load_neural(folder: Path, manifest: Manifest, threads: int) -> Tagger:

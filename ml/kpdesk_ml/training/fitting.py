@@ -1,7 +1,7 @@
 """Trains the tagger on synthetic labels with expert ones mixed in (Goli et al., section 4.4.2)."""
 
 import copy
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -10,7 +10,8 @@ from torch import Tensor
 
 from kpdesk_ml.errors import ModelError
 from kpdesk_ml.passages import lay_out
-from kpdesk_ml.spans import Step
+from kpdesk_ml.scoring import hard_f1
+from kpdesk_ml.spans import Example, Step
 from kpdesk_ml.tags import SCHEMES
 from kpdesk_ml.training.descent import Descent, shuffled_batches
 from kpdesk_ml.training.model import Model
@@ -19,8 +20,7 @@ from kpdesk_ml.training.settings import Schedule
 from kpdesk_ml.training.targets import Labelled, Targets, make_targets, stack_targets
 
 STAGE = "Training the tagger"
-
-Check = Callable[[Model], Generator[Step, None, float]]
+_TEXTS_A_STEP = 200
 
 
 def fit(
@@ -28,14 +28,14 @@ def fit(
     expert: Sequence[Labelled],
     synthetic: Sequence[Labelled],
     schedule: Schedule,
-    check: Check | None = None,
+    held_out: Sequence[Example] = (),
 ) -> Generator[Step, None, None]:
-    """Trains `model` in place. `check` scores it after each epoch, higher being better."""
+    """Trains `model` in place. Each epoch's last step carries its loss, and the hard F1 on `held_out`."""
     scheme = SCHEMES[model.network.settings.scheme]
     targets: list[Targets] = []
     for done, example in enumerate([*expert, *synthetic]):
         targets += make_targets(example, scheme, expert=done < len(expert))
-        if done % 200 == 0:
+        if done % _TEXTS_A_STEP == 0:
             yield Step("Reading the labels", done, len(expert) + len(synthetic))
     if not targets:
         raise ModelError("There is no labelled text to learn from. Label some records first.")
@@ -52,7 +52,11 @@ def fit(
             losses.append(loss.item())
             if len(losses) < len(epoch):
                 yield Step(STAGE, descent.done, descent.steps)
-        score = (yield from check(model)) if check else None
+        found = []
+        for start in range(0, len(held_out), _TEXTS_A_STEP):
+            yield Step(STAGE, descent.done, descent.steps)
+            found += model.tagger().tag([example.text for example in held_out[start : start + _TEXTS_A_STEP]])
+        score = hard_f1(held_out, found) if held_out else None
         yield Step(STAGE, descent.done, descent.steps, loss=float(np.mean(losses)), score=score)
         if score is not None and schedule.patience is not None:
             waited += 1

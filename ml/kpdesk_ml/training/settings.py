@@ -34,3 +34,19 @@ class Schedule:
     experts_per_100: float | None = None  # Expert texts to 100 synthetic ones. None: each once an epoch.
     patience: int | None = None  # Stop after this many checks without a gain, and keep the best weights.
     seed: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """The whole pipeline. Epochs are for 1,000 texts or more; fewer texts are read more often."""
+
+    name: str = "hier-attn-bilstm-crf"
+    network: NetworkSettings = NetworkSettings()
+    vector_size: int = 128
+    vector_epochs: int = 10
+    language: Schedule | None = Schedule(epochs=3, rate=1e-2)  # None: no language model.
+    schedule: Schedule = Schedule()  # Its seed is that of every stage.
+    most_repeats: float = 4.0  # How many times as often few texts may be read.
+
+
+RECIPES = {recipe.name: recipe for recipe in [Recipe()]}
