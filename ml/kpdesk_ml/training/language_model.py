@@ -17,7 +17,7 @@ from kpdesk_ml.vocabulary import UNKNOWN
 
 STAGE = "Training the language model"
 _MOST_WORDS = 10_000  # That it tells apart. Rarer ones are one word to it, and to its perplexity.
-_CUTOFFS = (200, 1500)
+_CUTOFFS = (100, 400, 1000, 2000, 3500, 5500, 7500)
 _HELD_OUT = 50  # One passage in this many is kept for measuring perplexity.
 
 
@@ -32,7 +32,7 @@ class LanguageModel(nn.Module):
         # A plain softmax over the words would cost several times as much as the network below it.
         cutoffs = [cutoff for cutoff in _CUTOFFS if cutoff < self.size] or [1]
         self.softmax = nn.AdaptiveLogSoftmaxWithLoss(
-            hidden, self.size, cutoffs, div_value=1.5, head_bias=True
+            hidden, self.size, cutoffs, div_value=1.1, head_bias=True
         )
         self.to(model.network.device)
 
