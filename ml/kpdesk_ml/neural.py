@@ -14,7 +14,7 @@ from kpdesk_ml.tags import Scheme
 from kpdesk_ml.tokens import Floats
 from kpdesk_ml.vocabulary import Vocabulary
 
-_PLACES_A_BATCH = 8192
+_PLACES_A_BATCH = 3072  # Larger batches no longer fit in the processor's cache, and are slower.
 
 
 @dataclass(frozen=True, slots=True)

@@ -63,7 +63,11 @@ def test_the_language_model_learns_into_the_networks_own_first_layer(vocabulary)
 
 @pytest.mark.parametrize(
     "changes",
-    [{}, {"scheme": "BILOU", "layers": 3}, {"crf": False, "hierarchy": False, "layers": 1, "piece_size": 0}],
+    [
+        {},
+        {"scheme": "BILOU", "layers": 3, "bottleneck": 12},
+        {"crf": False, "hierarchy": False, "layers": 1, "piece_size": 0},
+    ],
     ids=["default", "deep", "plain"],
 )
 def test_each_setting_learns_and_gives_the_same_answers_after_loading(vocabulary, tmp_path, changes):

@@ -18,10 +18,11 @@ class Network(nn.Module):
         self.words = WordEncoder(settings, vector_size)
         self.dropout = Dropout(settings.dropout)
         self.first = GappedLstm(settings.word_size + TRAITS, settings.hidden)
+        self.narrow = nn.Linear(width, settings.bottleneck) if settings.bottleneck else nn.Identity()
         self.hierarchy = None
-        size = width
+        size = settings.bottleneck or width
         if settings.hierarchy:
-            self.hierarchy = Hierarchy(width, settings.hidden, settings.context_size)
+            self.hierarchy = Hierarchy(size, settings.hidden, settings.context_size)
             size += settings.context_size
         self.later = nn.ModuleList()
         for _ in range(settings.layers - 1):
@@ -47,7 +48,7 @@ class Network(nn.Module):
 
     def forward(self, batch: Batch, expert: Tensor | None = None) -> Tensor:
         """(B, W, tags): emission scores. `expert` (B,) is 1 for an expert's labels; the default is all."""
-        parts = [self.dropout(self.read(batch))]
+        parts = [self.narrow(self.dropout(self.read(batch)))]
         if self.hierarchy is not None:
             parts.append(self.hierarchy(parts[0], batch))
         for layer in self.later:

@@ -13,6 +13,7 @@ class NetworkSettings:
     word_size: int = 61  # With two traits and the gap signal, the first LSTM reads 64.
     hidden: int = 64  # Of each LSTM direction.
     layers: int = 2
+    bottleneck: int = 0  # The first layer's states are narrowed to this, for speed. 0: they are not.
     hierarchy: bool = True  # Word and sentence attention after the first layer.
     context_size: int = 31
     crf: bool = True  # Or else a softmax for each word.
