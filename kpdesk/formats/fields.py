@@ -69,8 +69,8 @@ def unless_placeholder(abstract: str) -> str:
 def _descriptors(headings: Iterable[str]) -> tuple[str, ...]:
     """MeSH headings without their qualifiers and stars, each once."""
     # Cleaned together, because a call for each would cost more than the abstract does.
-    names = clean("/".join([heading.partition("/")[0] for heading in headings])).replace("*", "").split("/")
-    return tuple(dict.fromkeys(filter(None, map(str.strip, names))))
+    names = clean("/".join([heading.partition("/")[0] for heading in headings])).split("/")
+    return tuple(dict.fromkeys(filter(None, [name.strip("* ") for name in names])))
 
 
 def make_record(

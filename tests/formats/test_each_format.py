@@ -40,6 +40,10 @@ def test_medline_from_pmc_books_and_other_languages(read):
     ]
 
 
+def test_only_a_leading_star_leaves_a_mesh_heading(read):
+    assert read("PMID- 1\nTI  - A\nMH  - *A * B/*use\nMH  - A * B\n")[0].mesh == ("A * B",)
+
+
 def test_xml_books_and_deletions(read):
     book, deleted = read(
         "<PubmedArticleSet><PubmedBookArticle><BookDocument><PMID>3</PMID><Book><BookTitle>A book</BookTitle>"
