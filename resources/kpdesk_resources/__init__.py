@@ -6,4 +6,5 @@ _FOLDER = Path(__file__).parent
 
 MODEL = _FOLDER / "model"
 SAMPLE = _FOLDER / "sample.txt"
-ICON = _FOLDER / "icon.svg"
+ICONS = _FOLDER / "icons"
+ICON = ICONS / "kpdesk.svg"

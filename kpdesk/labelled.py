@@ -1,0 +1,21 @@
+"""Labels from wherever a command takes them: a project or a labels file."""
+
+from pathlib import Path
+
+from kpdesk.errors import UserError
+from kpdesk.formats.labels import read_labels
+from kpdesk.records import LabelledRecord
+
+
+def load_labels(path: Path) -> list[LabelledRecord]:
+    from kpdesk.store.files import is_project
+
+    if not (path.is_file() and is_project(path)):
+        return read_labels(path)
+    from kpdesk.workspace import Workspace
+
+    with Workspace.open(path) as workspace:
+        labelled = workspace.review.labelled()
+    if not labelled:
+        raise UserError(f"{path.name} has no finished records. Review some, and finish each with Ctrl+Enter.")
+    return labelled

@@ -1,0 +1,1 @@
+"""The project file. This package is the only user of SQLAlchemy."""

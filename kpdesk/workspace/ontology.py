@@ -1,0 +1,227 @@
+"""Editing concepts, and attaching the ontology that they extend."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from kpdesk.concepts import Base, Concept, ConceptId, OntologySettings, Synonym, checked_label, one_line
+from kpdesk.errors import UserError
+from kpdesk.terms.phrases import parse
+from kpdesk.terms.values import Status, Variant
+from kpdesk.wording import named
+from kpdesk.workspace.drafts import Draft, drafting
+from kpdesk.workspace.project import Project
+from kpdesk_owl.iris import check_iri
+from kpdesk_owl.values import OwlClass
+
+
+class NeedsConfirmation(UserError):
+    """The action is allowed, but only once the curator has confirmed that they mean it."""
+
+
+def _place(concept_id: ConceptId) -> dict[str, object]:
+    return {"view": "ontology", "concept": concept_id}
+
+
+def _attached(owl: OwlClass) -> Concept:
+    synonyms = tuple(Synonym(s.text, s.scope, s.abbreviation) for s in owl.synonyms)
+    return Concept(
+        owl.iri, owl.label, owl.definition, synonyms=synonyms, parents=owl.parents, retired=owl.retired
+    )
+
+
+class Ontology:
+    def __init__(self, project: Project) -> None:
+        self._project, self._database = project, project.database
+
+    @property
+    def settings(self) -> OntologySettings:
+        return self._project.settings
+
+    @property
+    def base(self) -> Base | None:
+        return self._project.base
+
+    def own(self) -> list[Concept]:
+        """The project's concepts, retired ones too."""
+        return [concept for id, concept in self._project.concepts.items() if isinstance(id, int)]
+
+    def count(self) -> int:
+        return sum(not concept.retired for concept in self.own())
+
+    def get(self, concept_id: ConceptId) -> Concept | None:
+        """A concept, or a class of the attached ontology as its file has it."""
+        if isinstance(concept_id, int):
+            return self._project.concepts.get(concept_id)
+        return self.base.classes.get(concept_id) if self.base else None
+
+    def gains(self) -> list[Concept]:
+        """The attached classes that the project gave synonyms, each with only those."""
+        return [concept for id, concept in self._project.concepts.items() if isinstance(id, str)]
+
+    def synonyms(self, concept_id: ConceptId) -> tuple[Synonym, ...]:
+        """The synonyms that the project gave a concept or an attached class."""
+        concept = self._project.concepts.get(concept_id)
+        return concept.synonyms if concept else ()
+
+    def label_variants(self, concept: Concept) -> list[Variant]:
+        """What attests a concept's label."""
+        grouping = self._project.grouping
+        keys = {grouping.term_named(label) for label in (concept.label, *concept.former_labels)}
+        return [variant for key in sorted(keys) for variant in grouping.variants(key)]
+
+    def synonym_variants(self, concept: Concept, synonym: Synonym) -> list[Variant]:
+        """What attests a synonym: its own term or, where that is shared, its own part of it."""
+        grouping, key = self._project.grouping, parse(synonym.text).key
+        others = (concept.label, *concept.former_labels, *(s.text for s in concept.synonyms if s != synonym))
+        shared = {grouping.term_named(text) for text in others}
+        term = grouping.term_named(synonym.text)
+        found = [v for other in sorted(shared) for v in grouping.variants(other) if v.phrase.key == key]
+        is_own = term not in shared and not (synonym.defined_in_text and found)
+        return found + grouping.variants(term) if is_own else found
+
+    def variants(self, concept: Concept) -> list[Variant]:
+        """What attests a concept under any of its names."""
+        found = self.label_variants(concept)
+        for synonym in self.synonyms(concept.id):
+            found += self.synonym_variants(concept, synonym)
+        return list({variant.phrase: variant for variant in found}.values())
+
+    def _free_label(self, text: str, concept_id: ConceptId | None = None) -> str:
+        """Refuses the labels that a release's checks would."""
+        label = checked_label(text)
+        if label.lower().startswith("obsolete "):
+            raise UserError("A label cannot start with “obsolete”. To withdraw a concept, retire it.")
+        for claim in self._project.lexicon.claims(self._project.grouping.term_named(label)):
+            other = self.get(claim.concept) if claim.concept is not None else None
+            is_live = claim.status >= Status.IN_BASE and claim.concept != concept_id
+            if other and is_live and other.label.casefold() == label.casefold():
+                raise UserError(
+                    f"“{other.label}” is in the ontology already. Choose another label, or merge."
+                )
+        return label
+
+    def add(self, label: str, parents: Sequence[ConceptId] = ()) -> ConceptId:
+        with drafting(self._project, f"Add “{one_line(label)}”") as draft:
+            concept = draft.create(self._free_label(label))
+            draft.set_parents(concept.id, parents)
+            draft.edit.place = _place(concept.id)
+        return concept.id
+
+    def rename(self, concept_id: ConceptId, label: str) -> None:
+        with drafting(self._project, "", _place(concept_id)) as draft:
+            concept, label = draft.own(concept_id), self._free_label(label, concept_id)
+            names = dict.fromkeys((*concept.former_labels, concept.label))
+            former = tuple(name for name in names if parse(name).key != parse(label).key)
+            draft.clear_verdict(self._project.grouping.term_named(label))
+            draft.put(replace(concept, label=label, former_labels=former).with_synonyms(()))
+            draft.edit.description = f"Rename “{concept.label}” to “{label}”"
+
+    def describe(
+        self,
+        concept_id: ConceptId,
+        *,
+        definition: str | None = None,
+        note: str | None = None,
+        example: str | None = None,
+    ) -> None:
+        """Sets the texts that are given."""
+        with drafting(self._project, "", _place(concept_id)) as draft:
+            concept = draft.own(concept_id)
+            draft.put(
+                replace(
+                    concept,
+                    definition=concept.definition if definition is None else one_line(definition),
+                    note=concept.note if note is None else note.strip(),
+                    example=concept.example if example is None else one_line(example),
+                )
+            )
+            what = "definition" if definition is not None else "note" if note is not None else "example"
+            draft.edit.description = f"Edit the {what} of “{concept.label}”"
+
+    def set_synonyms(self, concept_id: ConceptId, synonyms: Sequence[Synonym]) -> None:
+        with drafting(self._project, "", _place(concept_id)) as draft:
+            concept = draft.live(concept_id)
+            checked = [replace(synonym, text=checked_label(synonym.text)) for synonym in synonyms]
+            for synonym in checked:
+                if synonym.text.casefold() == concept.label.casefold():
+                    raise UserError(f"“{synonym.text}” is the label already, so it cannot be a synonym.")
+                draft.clear_verdict(self._project.grouping.term_named(synonym.text))
+            draft.put(replace(concept, synonyms=()).with_synonyms(checked))
+            draft.edit.description = f"Edit the synonyms of “{concept.label}”"
+
+    def set_parents(self, parents: dict[ConceptId, Sequence[ConceptId]]) -> None:
+        """Gives each concept its parents, as one undo step."""
+        with drafting(self._project, "", _place(next(iter(parents)))) as draft:
+            for concept_id, chosen in parents.items():
+                draft.set_parents(concept_id, chosen)
+            draft.edit.description = f"Set the parents of {self._names(draft, list(parents))}"
+
+    def merge(self, losers: Sequence[ConceptId], survivor: ConceptId) -> None:
+        with drafting(self._project, "", _place(survivor)) as draft:
+            for loser in losers:
+                draft.merge(loser, survivor)
+            draft.edit.description = f"Merge {self._names(draft, losers)} into “{draft.get(survivor).label}”"
+
+    def retire(self, concept_ids: Sequence[ConceptId], replacement: ConceptId | None = None) -> None:
+        with drafting(self._project, "", _place(concept_ids[0])) as draft:
+            for concept_id in concept_ids:
+                draft.retire(concept_id, replacement)
+            draft.edit.description = f"Retire {self._names(draft, concept_ids)}"
+
+    def restore(self, concept_id: ConceptId) -> None:
+        """Puts a retired concept back in use."""
+        with drafting(self._project, "", _place(concept_id)) as draft:
+            concept = draft.get(concept_id)
+            self._free_label(concept.label, concept_id)
+            if concept.merged and concept.replaced_by in self._project.concepts:
+                survivor = draft.get(concept.replaced_by)
+                taken = {concept.label, *concept.former_labels, *(s.text for s in concept.synonyms)}
+                draft.put(
+                    replace(survivor, synonyms=tuple(s for s in survivor.synonyms if s.text not in taken))
+                )
+            draft.put(replace(concept, retired=False, merged=False, replaced_by=None))
+            draft.edit.description = f"Restore “{concept.label}”"
+
+    @staticmethod
+    def _names(draft: Draft, concept_ids: Sequence[ConceptId]) -> str:
+        return named([draft.get(concept_id).label for concept_id in concept_ids], "concept")
+
+    def configure(self, settings: OntologySettings, *, change_iris: bool = False) -> None:
+        """After an export, a new base IRI or prefix needs `change_iris`."""
+        check_iri(settings.base_iri)
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", settings.prefix):
+            raise UserError(
+                "The prefix must start with a letter and hold only letters and digits, as CDSS does."
+            )
+        if not 1 <= settings.first_id <= settings.last_id <= 9_999_999:
+            raise UserError("The ID range must run upwards, between 1 and 9,999,999.")
+        with self._project.edit("Change the ontology's settings", {"view": "ontology"}) as edit:
+            moves = settings.iri(1) != self.settings.iri(1) and self._database.memo("released")
+            if moves and not change_iris:
+                raise NeedsConfirmation(
+                    "This changes the IRI of every concept that was exported. "
+                    "Whatever refers to the old IRIs will no longer find them."
+                )
+            edit.set("ontology", asdict(settings))
+
+    def attach(self, path: Path) -> int:
+        """Reads an existing ontology in place of any attached before, and says how many classes it has."""
+        from kpdesk_owl.reading import read_ontology
+
+        ontology = read_ontology(path)
+        stored = {
+            "path": str(path.resolve()),
+            "title": ontology.title or path.name,
+            "imports": ontology.unfollowed_imports,
+            "classes": [_attached(owl).to_json() for owl in ontology.classes],
+        }
+        with self._project.edit(f"Attach {path.name}", {"view": "ontology"}) as edit:
+            edit.set("base", stored)
+        return len(ontology.classes)
+
+    def detach(self) -> None:
+        """Concepts keep the parents that they had in it, by IRI."""
+        with self._project.edit("Detach the existing ontology", {"view": "ontology"}) as edit:
+            edit.set("base", None)
