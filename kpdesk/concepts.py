@@ -1,8 +1,8 @@
 """Accepted terms, and the classes of an attached ontology."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from kpdesk.errors import UserError
@@ -26,6 +26,18 @@ def checked_label(text: str) -> str:
     if len(label) > LONGEST_LABEL:
         raise UserError(f"A term can have at most {LONGEST_LABEL} characters. Choose a shorter phrase.")
     return label
+
+
+def checked_orcid(text: str) -> str:
+    """The bare form of an ORCID iD, however it was pasted. It may be empty."""
+    digits = re.sub(r"^.*ORCID\.ORG/|[\s\-/]", "", text.upper())
+    if not digits:
+        return ""
+    if re.fullmatch(r"[0-9]{15}[0-9X]", digits):
+        total = sum(int(digit) << (15 - place) for place, digit in enumerate(digits[:15]))
+        if "0123456789X"[(12 - total) % 11] == digits[15]:  # ISO 7064, MOD 11-2
+            return "-".join(digits[start : start + 4] for start in range(0, 16, 4))
+    raise UserError("That is not an ORCID iD. Copy it from your ORCID record, or leave it empty.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +89,13 @@ class Concept:
 
 
 @dataclass(frozen=True, slots=True)
+class NewConcept:
+    """A proposed parent that is not in the ontology yet."""
+
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
 class Base:
     """The attached ontology, as it was when last read."""
 
@@ -84,6 +103,21 @@ class Base:
     title: str
     classes: dict[ConceptId, Concept]
     unfollowed_imports: tuple[str, ...]
+    # The project's own concepts that came back inside it, with whatever was added to them there.
+    returned: dict[ConceptId, Concept] = field(default_factory=dict)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any], own: Mapping[Any, int]) -> Self:
+        """`own` leads from each IRI that the project has exported to its concept."""
+        base = cls(stored["path"], stored["title"], {}, tuple(stored["imports"]))
+        for concept in map(Concept.from_json, stored["classes"]):
+            if any(parent in own for parent in concept.parents):
+                concept = replace(concept, parents=tuple(own.get(p, p) for p in concept.parents))
+            if number := own.get(concept.id):
+                base.returned[number] = replace(concept, id=number)
+            else:
+                base.classes[concept.id] = concept
+        return base
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """Changes to concepts and term verdicts within one action. Review, Terms and the editor share them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
@@ -15,6 +15,16 @@ from kpdesk.terms.values import Status
 from kpdesk.terms.words import is_abbreviation
 from kpdesk.workspace.project import Project
 from kpdesk_owl.values import Scope
+
+
+def ancestors(concept_id: ConceptId, get: Callable[[ConceptId], Concept | None]) -> set[ConceptId]:
+    seen: set[ConceptId] = set()
+    waiting = [concept_id]
+    while waiting:
+        if (concept := get(waiting.pop())) and not concept.retired:
+            waiting += (parent for parent in concept.parents if parent not in seen)
+            seen.update(concept.parents)
+    return seen
 
 
 class Draft:
@@ -135,21 +145,23 @@ class Draft:
 
     def ancestors(self, concept_id: ConceptId) -> set[ConceptId]:
         attached = self._project.base.classes if self._project.base else {}
-        seen: set[ConceptId] = set()
-        waiting = [concept_id]
-        while waiting:
-            id = waiting.pop()
-            concept = attached.get(id) or self._concepts.get(id) or self._project.concepts.get(id)
-            new = [parent for parent in concept.parents if parent not in seen] if concept else []
-            seen.update(new)
-            waiting += new
-        return seen
+        return ancestors(
+            concept_id,
+            lambda id: attached.get(id) or self._concepts.get(id) or self._project.concepts.get(id),
+        )
+
+    def can_be_parent(self, parent: ConceptId, child: ConceptId) -> bool:
+        try:
+            self.live(parent)
+        except UserError:
+            return False
+        return parent != child and child not in self.ancestors(parent)
 
     def set_parents(self, concept_id: ConceptId, parents: Sequence[ConceptId]) -> None:
         concept = self.own(concept_id)
         for parent in set(parents) - set(concept.parents):
             label = self.live(parent).label
-            if parent == concept_id or concept_id in self.ancestors(parent):
+            if not self.can_be_parent(parent, concept_id):
                 raise UserError(
                     f"“{label}” cannot be a parent of “{concept.label}”: that would make a circle."
                 )
@@ -170,7 +182,8 @@ class Draft:
                 self.put(
                     replace(other, replaced_by=replacement, merged=other.merged and replacement is not None)
                 )
-        self.put(replace(concept, retired=True, merged=merged, replaced_by=replacement, parents=()))
+        # It remembers its parents, for `restore`. No export or tree shows them.
+        self.put(replace(concept, retired=True, merged=merged, replaced_by=replacement))
 
     def merge(self, loser_id: ConceptId, survivor_id: ConceptId, scope: Scope = Scope.EXACT) -> None:
         loser = self.own(loser_id)
@@ -178,11 +191,12 @@ class Draft:
         names = [replace(synonym_for(label), scope=scope) for label in (loser.label, *loser.former_labels)]
         survivor = self.get(survivor_id).with_synonyms([*names, *loser.synonyms])
         if isinstance(survivor_id, int):
-            safe = [p for p in loser.parents if p != survivor_id and survivor_id not in self.ancestors(p)]
+            safe = [p for p in loser.parents if self.can_be_parent(p, survivor_id)]
             survivor = replace(
                 survivor,
                 parents=survivor.parents or tuple(safe),
                 definition=survivor.definition or loser.definition,
+                example=survivor.example or loser.example,
                 note="\n".join(filter(None, (survivor.note, loser.note))),
             )
         self.put(survivor)

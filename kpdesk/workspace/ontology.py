@@ -1,16 +1,26 @@
 """Editing concepts, and attaching the ontology that they extend."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from kpdesk.concepts import Base, Concept, ConceptId, OntologySettings, Synonym, checked_label, one_line
+from kpdesk.concepts import (
+    Base,
+    Concept,
+    ConceptId,
+    NewConcept,
+    OntologySettings,
+    Synonym,
+    checked_label,
+    one_line,
+)
 from kpdesk.errors import UserError
+from kpdesk.store import records
 from kpdesk.terms.phrases import parse
-from kpdesk.terms.values import Status, Variant
+from kpdesk.terms.values import Variant
 from kpdesk.wording import named
-from kpdesk.workspace.drafts import Draft, drafting
+from kpdesk.workspace.drafts import Draft, ancestors, drafting
 from kpdesk.workspace.project import Project
 from kpdesk_owl.iris import check_iri
 from kpdesk_owl.values import OwlClass
@@ -47,6 +57,14 @@ class Ontology:
         """The project's concepts, retired ones too."""
         return [concept for id, concept in self._project.concepts.items() if isinstance(id, int)]
 
+    def withdrawn(self) -> list[Concept]:
+        """Concepts whose creation was undone after an export. Others may cite them, so they stay, retired."""
+        return [
+            Concept(int(id), entry["label"], retired=True)
+            for id, entry in self._database.memo("released", {}).items()
+            if id.isdigit() and int(id) not in self._project.concepts
+        ]
+
     def count(self) -> int:
         return sum(not concept.retired for concept in self.own())
 
@@ -55,6 +73,22 @@ class Ontology:
         if isinstance(concept_id, int):
             return self._project.concepts.get(concept_id)
         return self.base.classes.get(concept_id) if self.base else None
+
+    def ancestors(self, concept_id: ConceptId) -> set[ConceptId]:
+        return ancestors(concept_id, self.get)
+
+    def called(self, phrase: str) -> list[Concept]:
+        """The concepts and attached classes in use that have any variant of a phrase among their names."""
+        claims = self._project.lexicon.claims(self._project.grouping.term_named(phrase))
+        ids = dict.fromkeys(claim.concept for claim in claims if claim.concept is not None)
+        return [concept for concept in map(self.get, ids) if concept and not concept.retired]
+
+    def texts(self) -> Iterator[tuple[int, str]]:
+        """The literature that the concepts come from, by record."""
+        return records.texts(self._database, self.record_count())
+
+    def record_count(self) -> int:
+        return records.last_id(self._database)
 
     def gains(self) -> list[Concept]:
         """The attached classes that the project gave synonyms, each with only those."""
@@ -91,12 +125,11 @@ class Ontology:
     def _free_label(self, text: str, concept_id: ConceptId | None = None) -> str:
         """Refuses the labels that a release's checks would."""
         label = checked_label(text)
-        if label.lower().startswith("obsolete "):
+        if label.lower().startswith("obsolete"):
             raise UserError("A label cannot start with “obsolete”. To withdraw a concept, retire it.")
-        for claim in self._project.lexicon.claims(self._project.grouping.term_named(label)):
-            other = self.get(claim.concept) if claim.concept is not None else None
-            is_live = claim.status >= Status.IN_BASE and claim.concept != concept_id
-            if other and is_live and other.label.casefold() == label.casefold():
+        # "AIDS" and "aids" are two terms, but one label to ROBOT.
+        for other in (*self.called(label), *self.called(label.lower()), *self.called(label.upper())):
+            if other.id != concept_id and other.label.casefold() == label.casefold():
                 raise UserError(
                     f"“{other.label}” is in the ontology already. Choose another label, or merge."
                 )
@@ -128,7 +161,7 @@ class Ontology:
     ) -> None:
         """Sets the texts that are given."""
         with drafting(self._project, "", _place(concept_id)) as draft:
-            concept = draft.own(concept_id)
+            concept = draft.get(concept_id) if isinstance(concept_id, int) else draft.own(concept_id)
             draft.put(
                 replace(
                     concept,
@@ -158,6 +191,30 @@ class Ontology:
                 draft.set_parents(concept_id, chosen)
             draft.edit.description = f"Set the parents of {self._names(draft, list(parents))}"
 
+    def add_parents(self, links: Sequence[tuple[ConceptId, ConceptId | NewConcept]]) -> int:
+        """Adds each (child, parent) as one undo step, and says how many it left out to avoid a circle."""
+        made: dict[NewConcept, ConceptId] = {}
+        placed = []
+        with drafting(self._project, "", _place(links[0][0])) as draft:
+            for child, parent in links:
+                if isinstance(parent, NewConcept):
+                    if parent not in made:
+                        known = self.called(parent.label)
+                        made[parent] = (
+                            known[0] if known else draft.create(self._free_label(parent.label))
+                        ).id
+                    parent = made[parent]
+                if draft.can_be_parent(parent, child):
+                    # A parent that the new one already has above it would only show the concept twice.
+                    above = draft.ancestors(parent)
+                    draft.set_parents(
+                        child, [*(p for p in draft.get(child).parents if p not in above), parent]
+                    )
+                    placed.append((child, parent))
+            children, parents = ([*dict.fromkeys(link[side] for link in placed)] for side in (0, 1))
+            draft.edit.description = f"Put {self._names(draft, children)} under {self._names(draft, parents)}"
+        return len(links) - len(placed)
+
     def merge(self, losers: Sequence[ConceptId], survivor: ConceptId) -> None:
         with drafting(self._project, "", _place(survivor)) as draft:
             for loser in losers:
@@ -173,7 +230,12 @@ class Ontology:
     def restore(self, concept_id: ConceptId) -> None:
         """Puts a retired concept back in use."""
         with drafting(self._project, "", _place(concept_id)) as draft:
-            concept = draft.get(concept_id)
+            undone = () if self.get(concept_id) else (c for c in self.withdrawn() if c.id == concept_id)
+            concept = next(iter(undone), None) or draft.get(concept_id)
+            if isinstance(concept_id, str):
+                raise UserError(
+                    f"“{concept.label}” belongs to the attached ontology, which is never changed."
+                )
             self._free_label(concept.label, concept_id)
             if concept.merged and concept.replaced_by in self._project.concepts:
                 survivor = draft.get(concept.replaced_by)
@@ -181,7 +243,9 @@ class Ontology:
                 draft.put(
                     replace(survivor, synonyms=tuple(s for s in survivor.synonyms if s.text not in taken))
                 )
-            draft.put(replace(concept, retired=False, merged=False, replaced_by=None))
+            parents = tuple(p for p in concept.parents if draft.can_be_parent(p, concept_id))
+            draft.clear_verdict(self._project.grouping.term_named(concept.label))
+            draft.put(replace(concept, retired=False, merged=False, replaced_by=None, parents=parents))
             draft.edit.description = f"Restore “{concept.label}”"
 
     @staticmethod
@@ -189,7 +253,10 @@ class Ontology:
         return named([draft.get(concept_id).label for concept_id in concept_ids], "concept")
 
     def configure(self, settings: OntologySettings, *, change_iris: bool = False) -> None:
-        """After an export, a new base IRI or prefix needs `change_iris`."""
+        """After an export, a new base IRI or prefix needs `change_iris`.
+
+        Settings are outside the history, because an undo would change exported IRIs without asking.
+        """
         check_iri(settings.base_iri)
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", settings.prefix):
             raise UserError(
@@ -197,14 +264,19 @@ class Ontology:
             )
         if not 1 <= settings.first_id <= settings.last_id <= 9_999_999:
             raise UserError("The ID range must run upwards, between 1 and 9,999,999.")
-        with self._project.edit("Change the ontology's settings", {"view": "ontology"}) as edit:
+        self._project.refresh()
+        if settings == self.settings:
+            return
+        with self._database.writing():
             moves = settings.iri(1) != self.settings.iri(1) and self._database.memo("released")
             if moves and not change_iris:
                 raise NeedsConfirmation(
                     "This changes the IRI of every concept that was exported. "
                     "Whatever refers to the old IRIs will no longer find them."
                 )
-            edit.set("ontology", asdict(settings))
+            self._database.put("settings", [{"name": "ontology", "value": asdict(settings)}])
+            self._database.count_up("revision")
+        self._project.refresh()
 
     def attach(self, path: Path) -> int:
         """Reads an existing ontology in place of any attached before, and says how many classes it has."""

@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import os
+import shutil
 import tempfile
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
@@ -80,13 +81,11 @@ class Releases:
 
     def _concepts(self) -> list[Concept]:
         """What was ever exported stays, as retired if need be. What was retired unseen is left out."""
-        released = {
-            int(id): entry for id, entry in self._database.memo("released", {}).items() if id.isdigit()
-        }
-        own = [concept for concept in self._ontology.own() if not concept.retired or concept.id in released]
-        ids = {concept.id for concept in own}
-        own += [Concept(id, entry["label"], retired=True) for id, entry in released.items() if id not in ids]
-        return sorted(own, key=lambda concept: concept.id)
+        released = self._database.memo("released", {})
+        own = [
+            concept for concept in self._ontology.own() if not concept.retired or str(concept.id) in released
+        ]
+        return sorted(own + self._ontology.withdrawn(), key=lambda concept: concept.id)
 
     def _synonyms(self, concept: Concept, cite: Cite) -> tuple[owl.Synonym, ...]:
         return tuple(
@@ -122,7 +121,7 @@ class Releases:
         """The ontology as it would be exported now, and the concept behind each IRI."""
         settings, concepts, cite = self._project.settings, self._concepts(), self._citer()
         gains = {concept.id: concept for concept in self._ontology.gains()}
-        used = {*gains, *(id for c in concepts for id in (*c.parents, c.replaced_by))}
+        used = {*gains, *(id for c in concepts for id in ([c.replaced_by] if c.retired else c.parents))}
         borrowed = []
         for id in sorted(id for id in used if isinstance(id, str)):
             known = self._ontology.get(id) or gains.get(id) or Concept(id, "")
@@ -161,35 +160,45 @@ class Releases:
             )
 
     @contextmanager
-    def _replacing(self, target: Path, overwrite: bool) -> Iterator[Path]:
-        self.check_target(target, overwrite=overwrite)
-        target = target.resolve()
-        with tempfile.TemporaryDirectory(prefix=".kpdesk-", dir=target.parent) as scratch:
-            draft = Path(scratch, target.name)
-            yield draft
-            # Noted before the file appears, so that after a crash no file of ours looks like a stranger's.
-            with self._database.writing():
-                self._database.remember(
-                    "exports", list({*self._database.memo("exports", []), _digest(draft)})
-                )
-            draft.replace(target)
+    def _draft_for(self, target: Path) -> Iterator[Path]:
+        with tempfile.TemporaryDirectory(prefix=".kpdesk-", dir=target.resolve().parent) as scratch:
+            yield Path(scratch, target.name)
+
+    @contextmanager
+    def _replacing(self, draft: Path, target: Path, overwrite: bool) -> Iterator[None]:
+        """Puts the draft in place. What the block writes to the project holds only if that succeeds."""
+        self.check_target(target, overwrite=overwrite)  # Again, because it may have been saved meanwhile.
+        digest = _digest(draft)
+        # Noted before the file appears, so that after a crash no file of ours looks like a stranger's.
+        with self._database.writing():
+            self._database.remember("exports", sorted({*self._database.memo("exports", []), digest}))
+        if target.exists():
+            shutil.copymode(target, draft)
+        with self._database.writing():
+            yield
+            draft.replace(target.resolve())
 
     def export(self, target: Path, *, overwrite: bool = False) -> Generator[Step, None, ExportReport]:
         """Writes RDF/XML or, by suffix, Turtle (.ttl) or a ROBOT template (.tsv)."""
         from kpdesk_owl.checks import check
         from kpdesk_owl.writing import write
 
-        with self._replacing(target, overwrite) as draft:
-            yield from self._highlighting.count_terms()
-            yield Step("Exporting", 0, 0)
-            with self._database.reading():
-                self._project.refresh()
-                release, ids = self.release()
+        self.check_target(target, overwrite=overwrite)
+        yield from self._highlighting.count_terms()
+        yield Step("Exporting", 0, 0)
+        with self._database.reading():
+            self._project.refresh()
+            release, ids = self.release()
+        with self._draft_for(target) as draft:
             write(release, draft)
-            added, changed, retired = self._note_release(release, ids)
-        if target.suffix.lower() not in (".ttl", ".tsv"):
-            beside = target.absolute().parent == self._database.path.absolute().parent
-            self._database.remember("export target", target.name if beside else str(target.absolute()))
+            yield Step("Exporting", 0, 0)  # The last chance to cancel.
+            with self._replacing(draft, target, overwrite):
+                added, changed, retired = self._note_release(release, ids)
+                if target.suffix.lower() not in (".ttl", ".tsv"):
+                    beside = target.absolute().parent == self._database.path.absolute().parent
+                    self._database.remember(
+                        "export target", target.name if beside else str(target.absolute())
+                    )
         findings = [Finding(f.is_error, ids.get(f.iri or ""), f.message) for f in check(release)]
         return ExportReport(
             target, sum(not c.retired for c in release.classes), added, changed, retired, findings
@@ -240,8 +249,11 @@ class Releases:
             writer.writerow([*row, " | ".join(cite(variants))] if cite else row)
 
     def export_terms(self, target: Path, *, overwrite: bool = False) -> Generator[Step, None, None]:
-        with self._replacing(target, overwrite) as draft:
-            yield from self._highlighting.count_terms()
-            yield Step("Exporting", 0, 0)
+        self.check_target(target, overwrite=overwrite)
+        yield from self._highlighting.count_terms()
+        yield Step("Exporting", 0, 0)
+        with self._draft_for(target) as draft:
             with draft.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the BOM.
                 self.write_terms(file, evidence=True)
+            with self._replacing(draft, target, overwrite):
+                pass
