@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from kpdesk.decisions import Decision, Offsets, Verdict
+from kpdesk.decisions import Decision, Offsets, Verdict, overlap
 from kpdesk.terms.grouping import Grouping
 from kpdesk.terms.lexicon import Lexicon, Standing
 from kpdesk.terms.naming import is_generic
@@ -143,3 +143,16 @@ def moved(text: str, span: Offsets, start_by: int, end_by: int) -> Offsets | Non
     if not 0 <= first <= last < len(words) or "\n" in text[words[first].start() : words[last].end()]:
         return None
     return snap(text, words[first].start(), words[last].end())
+
+
+def word_beside(text: str, span: Offsets | None, direction: int) -> Offsets | None:
+    """The word after a span, or before it if `direction` is -1. Without a span, the first or last word."""
+    words = [word.span() for word in _WORD.finditer(text)][::direction]
+    return next(
+        (
+            word
+            for word in words
+            if span is None or (not overlap(word, span) and direction * (word[0] - span[0]) > 0)
+        ),
+        None,
+    )

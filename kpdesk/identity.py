@@ -26,8 +26,10 @@ def _alike(one: str, other: str) -> bool:
 
 
 def _same(one: Record, other: Record) -> bool:
-    if one.pmid and other.pmid:
-        return one.pmid == other.pmid
+    if one.pmid and other.pmid:  # Some exports put a number of their own where the PMID belongs.
+        if one.pmid != other.pmid or one.title == other.title or not (one.abstract and other.abstract):
+            return one.pmid == other.pmid
+        return _alike(one.title, other.title) or _alike(one.abstract, other.abstract)
     if one.doi and other.doi:  # All the abstracts of a congress supplement can share one DOI.
         unnamed = not (one.title and other.title)
         alike = unnamed or _alike(one.title, other.title) or _alike(one.abstract, other.abstract)
@@ -60,12 +62,14 @@ class Register:
 
     def add(self, record_id: int, record: Record) -> None:
         if record.pmid:
-            self._by_pmid[record.pmid] = record_id
+            self._by_pmid.setdefault(record.pmid, record_id)
         self._by_text[hash((record.text, record.year, record.doi))] = record_id
         for mark in _marks(record):
             self._by_mark[mark, bool(record.pmid)].append(record_id)
 
     def _candidates(self, record: Record) -> Iterator[int]:
+        if record.pmid in self._by_pmid:
+            yield self._by_pmid[record.pmid]
         if twin := self._by_text.get(hash((record.text, record.year, record.doi))):
             yield twin
         for mark in _marks(record):
@@ -73,6 +77,4 @@ class Register:
                 yield from self._by_mark.get((mark, has_pmid), [])[:_RIVALS]
 
     def find(self, record: Record) -> int | None:
-        if record.pmid in self._by_pmid:
-            return self._by_pmid[record.pmid]
         return next((rival for rival in self._candidates(record) if _same(self._fetch(rival), record)), None)

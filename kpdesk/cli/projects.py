@@ -38,6 +38,11 @@ def register(commands: Commands) -> None:
         "target", type=Path, metavar="OUT.owl", help="or .ttl for Turtle, .tsv for ROBOT, .csv for the terms"
     )
     parser.add_argument("--force", action="store_true", help="replace a file that was edited or is not ours")
+    parser = add("labels", _labels, "Write the finished records as labels.")
+    parser.add_argument("target", type=Path, metavar="OUT")
+    parser.add_argument("--format", choices=("jsonl", "brat", "conll"), default="jsonl")
+    parser = add("agreement", _agreement, "Import a colleague's labels and print how far they agree.")
+    parser.add_argument("labels", type=Path, metavar="LABELS")
     add("undo", _undo, "Undo the last action.").set_defaults(redo=False)
     add("redo", _undo, "Redo the action that was last undone.").set_defaults(redo=True)
     add("restore", _restore, "Make a new project from the newest backup of this one.")
@@ -129,6 +134,28 @@ def _export(arguments: argparse.Namespace) -> None:
         say(f"{'To fix before a release' if finding.is_error else 'Advice'}: {finding.message}")
     if len(report.findings) > _MOST_LISTED:
         say(f"The window lists {counted(len(report.findings) - _MOST_LISTED, 'more finding')}.")
+
+
+def _labels(arguments: argparse.Namespace) -> None:
+    from kpdesk.formats.labels import write_labels
+    from kpdesk.labelled import load_labels
+
+    if arguments.target.is_file() and arguments.target.stat().st_size:
+        raise UserError(f"{arguments.target} exists already. Choose another name.")
+    labelled = load_labels(arguments.project)
+    write_labels(labelled, arguments.target, arguments.format)
+    print(f"Wrote {counted(len(labelled), 'finished record')} to {arguments.target}.")
+
+
+def _agreement(arguments: argparse.Namespace) -> None:
+    from kpdesk import agreement
+    from kpdesk.labelled import load_labels
+
+    with _open(arguments.project) as workspace:
+        report = workspace.colleagues.add(load_labels(arguments.labels), arguments.labels.stem)
+        say(str(report))
+        for curator in report.curators:
+            print(f"{curator}: {agreement.measure(workspace.colleagues.pairs(curator))}")
 
 
 def _undo(arguments: argparse.Namespace) -> None:

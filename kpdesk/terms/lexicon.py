@@ -1,7 +1,7 @@
 """What has been decided about each term: by concepts, by the attached ontology and by verdicts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from kpdesk.concepts import Concept, ConceptId
@@ -23,7 +23,9 @@ UNDECIDED = Standing(Status.NEW)
 class Lexicon:
     """Kept up to date one concept at a time, so that a decision costs the same in a large ontology."""
 
-    def __init__(self, grouping: Grouping) -> None:
+    def __init__(self, grouping: Grouping, returned: Mapping[ConceptId, Concept]) -> None:
+        """`returned` has the project's own concepts as they came back inside the attached ontology."""
+        self._returned = returned
         self._grouping = grouping
         self._claims: defaultdict[str, list[Standing]] = defaultdict(list)
         # What to look for in a text to find the project's concepts. These only grow: each find is checked.
@@ -62,6 +64,8 @@ class Lexicon:
         if isinstance(concept.id, int):
             for label in (concept.label, *concept.former_labels):
                 yield Standing(Status.ACCEPTED, label, concept.id)
+        if returned := self._returned.get(concept.id):  # It may have gained names in another editor.
+            yield from standings_in_base(returned)
         for synonym in concept.synonyms:
             # An abbreviation taken from one record's definition does not claim its uses with other meanings.
             if not (synonym.defined_in_text and parse(synonym.text).key in self._grouping.index.ambiguous):

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -24,6 +24,9 @@ from kpdesk.ui import theme
 
 W = TypeVar("W", bound=QWidget)
 L = TypeVar("L", bound=QBoxLayout)
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
 
 STRETCH = None
 Part = QWidget | QLayout | int | None  # An int is a gap.

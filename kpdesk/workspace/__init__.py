@@ -20,6 +20,7 @@ from kpdesk.store.database import Database
 from kpdesk.store.history import Entry
 from kpdesk.work import complete
 from kpdesk.workspace import backups, importing
+from kpdesk.workspace.colleagues import Colleagues
 from kpdesk.workspace.highlighting import Highlighting
 from kpdesk.workspace.importing import ImportReport
 from kpdesk.workspace.ontology import Ontology
@@ -41,6 +42,7 @@ class Workspace:
         self._project = project = Project(self._database)
         self.highlighting = Highlighting(project)
         self.review = Review(project, self.highlighting)
+        self.colleagues = Colleagues(project, self.review)
         self.terms = Terms(project)
         self.ontology = Ontology(project)
         self.releases = Releases(project, self.highlighting, self.terms, self.ontology)

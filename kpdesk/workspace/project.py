@@ -6,7 +6,7 @@ After a step by another process, memory is read afresh.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
@@ -68,14 +68,7 @@ class Project:
     def base(self) -> Base | None:
         if (stored := self.database.setting("base")) is None:
             return None
-        # The project's own concepts may have come back inside the ontology, which may have built on them.
-        own = {iri: int(number) for iri, number in self.database.memo("released iris", {}).items()}
-        classes = (Concept.from_json(fields) for fields in stored["classes"] if fields["id"] not in own)
-        adopted = (
-            replace(c, parents=tuple(own.get(str(p), p) for p in c.parents)) if own.keys() & c.parents else c
-            for c in classes
-        )
-        return Base(stored["path"], stored["title"], {c.id: c for c in adopted}, tuple(stored["imports"]))
+        return Base.from_json(stored, self.database.memo("released iris", {}))
 
     @cached_property
     def index(self) -> TermIndex:
@@ -89,7 +82,7 @@ class Project:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        lexicon = Lexicon(self.grouping)
+        lexicon = Lexicon(self.grouping, self.base.returned if self.base else {})
         lexicon.add(map(_verdict, self.database.rows("term_verdicts")))
         for concept in self.concepts.values():
             lexicon.add(lexicon.standings_of(concept))

@@ -19,6 +19,7 @@ from kpdesk.wording import counted, named
 from kpdesk.workspace.drafts import Draft, drafting, name_term
 from kpdesk.workspace.highlighting import Highlighting
 from kpdesk.workspace.project import Project
+from kpdesk_ml.spans import Span
 from kpdesk_owl.values import Scope
 
 _DOING = {
@@ -73,6 +74,10 @@ class Review:
     def texts(self) -> Iterator[tuple[int, str]]:
         return records.texts(self._database, self.count())
 
+    def suggestions(self, record_ids: Sequence[int]) -> dict[int, list[Span]]:
+        """The stored suggestions of up to a few thousand records. Those not yet highlighted are left out."""
+        return suggestions.of(self._database, record_ids)
+
     def decisions(self, record_id: int) -> list[Decision]:
         rows = self._database.rows("decisions", record_id=record_id)
         return [Decision(**{**row, "verdict": Verdict(row["verdict"])}) for row in rows]
@@ -104,16 +109,18 @@ class Review:
         )
         return Page(record_id, record, tuple(shown), vouched is not None, spans is not None)
 
+    def keyphrases(self, record_id: int) -> list[Offsets] | None:
+        """A record's training labels. None unless it is finished."""
+        vouched = self._vouched(record_id)
+        return None if vouched is None else keyphrases(vouched, self.decisions(record_id))
+
     def labelled(self) -> list[LabelledRecord]:
         """The training data: finished records only."""
         with self._database.reading():
+            curators = {row["record_id"]: row["curator"] for row in self._database.rows("finishes")}
             return [
-                LabelledRecord(
-                    self.record(row["record_id"]),
-                    tuple(keyphrases(map(tuple, row["spans"]), self.decisions(row["record_id"]))),
-                    row["curator"],
-                )
-                for row in self._database.rows("finishes")
+                LabelledRecord(self.record(id), tuple(self.keyphrases(id) or ()), name)
+                for id, name in curators.items()
             ]
 
     def write(self, edit: Edit, page: Page, spans: Iterable[Offsets], verdict: Verdict) -> None:

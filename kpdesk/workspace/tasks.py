@@ -3,7 +3,9 @@
 from collections.abc import Generator, Sequence
 from pathlib import Path
 
+from kpdesk.labelled import load_labels
 from kpdesk.workspace import Workspace
+from kpdesk.workspace.colleagues import LabelReport
 from kpdesk.workspace.importing import ImportReport
 from kpdesk.workspace.releases import ExportReport
 from kpdesk_ml.spans import Step
@@ -17,6 +19,12 @@ def import_files(project: Path, paths: Sequence[Path]) -> Generator[Step, None, 
 def import_pasted(project: Path, text: str) -> Generator[Step, None, ImportReport]:
     with Workspace.open(project) as workspace:
         return (yield from workspace.import_pasted(text))
+
+
+def import_labels(project: Path, source: Path) -> Generator[Step, None, LabelReport]:
+    with Workspace.open(project) as workspace:
+        yield Step("Reading labels", 0, 0)
+        return workspace.colleagues.add(load_labels(source), source.stem)
 
 
 def catch_up(project: Path, highlight: bool) -> Generator[Step, None, None]:

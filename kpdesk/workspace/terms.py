@@ -12,6 +12,7 @@ from kpdesk.decisions import Offsets, Verdict
 from kpdesk.errors import UserError
 from kpdesk.store import records
 from kpdesk.terms.abbreviations import split_off
+from kpdesk.terms.grouping import Grouping
 from kpdesk.terms.lexicon import Standing
 from kpdesk.terms.phrases import Passage, Phrase, parse
 from kpdesk.terms.queue import Query, Queue
@@ -43,6 +44,11 @@ def _names(terms: Sequence[Term]) -> str:
 class Terms:
     def __init__(self, project: Project) -> None:
         self._project, self._database = project, project.database
+
+    @property
+    def grouping(self) -> Grouping:
+        """A new object whenever counts or groups have changed."""
+        return self._project.grouping
 
     def queue(self, query: Query | None = None) -> Queue:
         return Queue(self._project.grouping, self._project.lexicon, query or Query())
