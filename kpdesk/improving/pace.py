@@ -1,0 +1,58 @@
+"""How long training will take: from the amount of text, corrected by this computer's last run."""
+
+import json
+from contextlib import suppress
+
+from kpdesk import home
+from kpdesk.improving.data import Survey
+from kpdesk.improving.plans import MOST_ABSTRACTS, Plan
+from kpdesk.wording import counted
+from kpdesk_ml.judging import FOLDS
+from kpdesk_ml.training.tuning import Tuning
+
+_CHARACTERS = 1500  # Of a typical abstract.
+_START = 5.0  # Seconds to load torch and to save. All are for two cores; see benchmarks/finetuning.py.
+
+
+def _reference_seconds(plan: Plan, survey: Survey) -> float:
+    method, labelled = plan.method, survey.characters / _CHARACTERS
+    if isinstance(method, Tuning):
+        run = method.effort * (0.1 * labelled + 0.02 * min(survey.others, method.unlabelled))
+        return _START + run * (FOLDS + 1 if plan.cross_validate else 2)
+    recipe, others = method.recipe, min(survey.others, MOST_ABSTRACTS)
+    taught = labelled + (others if method.teacher else 0)
+
+    def repeats(texts: float) -> float:
+        return min(max(1000 / max(texts, 1), 1), recipe.most_repeats)
+
+    read = labelled + others
+    run = 0.003 * read * recipe.vector_epochs * repeats(read)
+    run += 0.015 * read * (recipe.language.epochs if recipe.language else 0)
+    run += 0.009 * taught * recipe.schedule.epochs * repeats(taught)
+    return _START + run * (FOLDS + 1 if plan.cross_validate else 1)
+
+
+def _paces() -> dict[str, float]:
+    with suppress(OSError, ValueError, TypeError, AttributeError):
+        stored = json.loads((home.folder() / "pace.json").read_bytes())
+        return {name: min(10.0, max(0.2, float(pace))) for name, pace in stored.items()}
+    return {}
+
+
+def seconds(plan: Plan, survey: Survey) -> float:
+    return _reference_seconds(plan, survey) * _paces().get(type(plan.method).__name__, 1.0)
+
+
+def note(plan: Plan, survey: Survey, took: float) -> None:
+    paces = {**_paces(), type(plan.method).__name__: took / _reference_seconds(plan, survey)}
+    with suppress(OSError):  # It only sharpens an estimate.
+        (home.folder() / "pace.json").write_text(json.dumps(paces), encoding="utf-8")
+
+
+def in_words(duration: float) -> str:
+    if duration < 55:
+        return f"{max(round(duration / 10), 1) * 10} seconds"
+    if duration < 5400:
+        minutes = round(duration / 60)
+        return counted(minutes if minutes < 15 else 5 * round(minutes / 5), "minute")
+    return counted(round(duration / 3600), "hour")

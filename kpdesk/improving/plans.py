@@ -1,0 +1,112 @@
+"""The wizard's choices, and the work that carries them out."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kpdesk import models
+from kpdesk.errors import UserError
+from kpdesk.improving import require_training
+from kpdesk.improving.data import READING, gather, other_abstracts
+from kpdesk.improving.teachers import find_teacher
+from kpdesk.workspace import Workspace
+from kpdesk_ml import judging
+from kpdesk_ml.judging import Comparison, Split
+from kpdesk_ml.manifest import Manifest, fingerprint
+from kpdesk_ml.spans import Example, Span, Step
+from kpdesk_ml.training.settings import Recipe
+from kpdesk_ml.training.tuning import SCORING_PARENT, Tuning
+
+MOST_ABSTRACTS = 5000  # That retraining reads beside the labelled ones.
+
+
+@dataclass(frozen=True, slots=True)
+class Retraining:
+    recipe: Recipe
+    teacher: str = ""  # As `find_teacher` takes it. Empty for none.
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    name: str
+    current: str | None  # The model to beat, and to start from when fine-tuning.
+    method: Tuning | Retraining
+    files: tuple[Path, ...] = ()
+    cross_validate: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    model_id: str | None
+    is_new: bool  # Or else the library had this very model already, and discarding it must leave it there.
+    comparison: Comparison | None
+    unseen: int  # The records that cross-validation would score.
+    records: int
+
+
+def improve(project: Path, plan: Plan) -> Generator[Step, None, Outcome]:
+    """Adds a model to the library, as its very last act. The project is only read."""
+    require_training()
+    method, current = plan.method, models.folder_of(plan.current)
+    yield Step(READING, 0, 0)
+    with Workspace.open(project) as workspace:
+        examples, sources = yield from gather(workspace, plan.files)
+        others = other_abstracts(
+            workspace, method.unlabelled if isinstance(method, Tuning) else MOST_ABSTRACTS
+        )
+    if problem := next((source.problem for source in sources if source.problem), ""):
+        raise UserError(problem)
+    seen = Manifest.read(current).fingerprints
+    with models.drafting() as draft:
+        if isinstance(method, Tuning):
+            from kpdesk_ml.training.fine_tuning import fine_tune
+
+            _, comparison = yield from fine_tune(
+                current, examples, draft, others, method, plan.name, cross_validate=plan.cross_validate
+            )
+        else:
+            comparison = yield from _retrain(current, examples, draft, others, method, plan)
+        yield Step("Saving", 1, 1)  # The last chance to notice a cancel.
+        model_id, is_new = models.adopt(draft)
+    unseen = sum(fingerprint(example.text) not in seen for example in examples)
+    return Outcome(model_id, is_new, comparison, unseen, len(examples))
+
+
+def _retrain(
+    current: Path,
+    examples: Sequence[Example],
+    out: Path,
+    others: Sequence[str],
+    method: Retraining,
+    plan: Plan,
+) -> Generator[Step, None, Comparison | None]:
+    from kpdesk_ml.loading import load_tagger
+    from kpdesk_ml.scoring import hard_f1
+    from kpdesk_ml.training import pipeline
+    from kpdesk_ml.training.teachers import tag_in_steps
+
+    seen = Manifest.read(current).fingerprints
+    teacher = find_teacher(method.teacher, method.recipe.schedule.seed) if method.teacher else None
+    taught = teacher.fingerprints | set(map(fingerprint, teacher.texts)) if teacher else frozenset()
+
+    def tag(folder: Path, records: Sequence[Example]) -> Generator[Step, None, list[list[Span]]]:
+        return tag_in_steps(load_tagger(folder).tag, [record.text for record in records], "Comparing")
+
+    def trial(parts: Split) -> Generator[Step, None, list[list[Span]]]:
+        with TemporaryDirectory(dir=out.parent) as scratch:
+            for step in pipeline.train(parts.training, Path(scratch), method.recipe, others, teacher):
+                yield replace(step, score=None)  # It is a score on other records than these.
+            return (yield from tag(Path(scratch), parts.held_out))
+
+    _, watched = pipeline.split(examples, teacher.fingerprints if teacher else ())
+    if watched and seen.isdisjoint(fingerprint(example.text) for example in watched):
+        yield Step(SCORING_PARENT, 1, 1, score=hard_f1(watched, (yield from tag(current, watched))))
+    manifest = yield from pipeline.train(examples, out, method.recipe, others, teacher, plan.name)
+    if plan.cross_validate:
+        held_out, new = yield from judging.cross_validate(examples, seen | taught, trial)
+    else:
+        known = seen | manifest.fingerprints
+        held_out = [example for example in examples if fingerprint(example.text) not in known]
+        new = list((yield from tag(out, held_out)))
+    return judging.compare(held_out, (yield from tag(current, held_out)), new) if held_out else None

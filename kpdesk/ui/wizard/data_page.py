@@ -1,0 +1,107 @@
+"""Step 1: what the model will learn from."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
+
+from kpdesk.improving import advice
+from kpdesk.improving.data import Source, Survey, survey
+from kpdesk.ui.session import Session
+from kpdesk.ui.tasks import Task
+from kpdesk.ui.widgets import STRETCH, button, column, label, row, styled, tooltip
+from kpdesk.ui.wizard.parts import Page, card
+from kpdesk.wording import counted
+
+
+class DataPage(Page):
+    surveyed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(
+            "What to learn from",
+            "The model learns from the records that you have finished. "
+            "Unfinished ones are never taken for your opinion.",
+        )
+        self._session = session
+        self.files: list[Path] = []
+        self.survey: Survey | None = None  # None while it is being made.
+        self._task: Task | None = None
+        self._sources = column()
+        self.total, self.advice = label("Counting…", "heading"), label(role="muted", wrap=True)
+        self._meter = styled(QProgressBar(maximum=advice.AMPLE), name="Labelled records")
+        add = row(
+            button("Add a file of labels…", self._ask_files, tip="JSON lines, PubTator or another project"),
+            button("Add a brat folder…", self._ask_folder),
+            STRETCH,
+        )
+        self.fill(self._sources, add, 18, self.total, self._meter, self.advice, STRETCH)
+
+    @property
+    def is_usable(self) -> bool:
+        found = self.survey
+        return bool(found and found.keyphrases and not any(source.problem for source in found.sources))
+
+    def refresh(self) -> None:
+        self.stop()
+        self.survey = None
+        self._task = self._session.run("Counting the labels", survey, tuple(self.files), then=self._show)
+        self.surveyed.emit()
+
+    def stop(self) -> None:
+        if self._task:
+            self._task.cancel()
+
+    def add(self, paths: list[Path]) -> None:
+        if paths:
+            self.files = list(dict.fromkeys([*self.files, *paths]))
+            self.refresh()
+
+    def remove(self, path: Path) -> None:
+        self.files = [other for other in self.files if other != path]
+        self.refresh()
+
+    def _ask_files(self) -> None:
+        self.add([Path(name) for name in QFileDialog.getOpenFileNames(self, "Add labels")[0]])
+
+    def _ask_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "Add a brat folder"):
+            self.add([Path(name)])
+
+    def _show(self, found: Survey) -> None:
+        self.survey = found
+        while (item := self._sources.takeAt(0)) and (old := item.widget()):
+            old.hide()
+            old.deleteLater()
+        for source in found.sources:
+            self._sources.addWidget(self._card(source))
+        self.total.setText(
+            counted(found.records, "labelled record") if found.records else "Nothing labelled yet"
+        )
+        self._meter.setValue(min(found.records, advice.AMPLE))
+        if found.records and not found.keyphrases:
+            self.advice.setText("None of them has a keyphrase, so there is nothing to learn yet.")
+        else:
+            self.advice.setText(advice.on_amount(found.records, found.unseen))
+        self.surveyed.emit()
+
+    def _card(self, source: Source) -> QWidget:
+        name = source.path.name if source.path else "This project"
+        amount = counted(source.records, "record" if source.path else "finished record")
+        amount += f" · {counted(source.keyphrases, 'keyphrase')}"
+        if source.repeats:
+            amount += f" · {counted(source.repeats, 'repeated record')} left out"
+        lines = [label(name, "strong", wrap=True)]
+        lines.append(label(source.problem or amount, "danger" if source.problem else "muted", wrap=True))
+        if source.unmatched:
+            quoted = [f"“{phrase[:60]}”" for phrase in source.some_unmatched]
+            text = f"Not found in the text, and left out: {counted(source.unmatched, 'label')}, such as "
+            lines.append(label(f"{text}{', '.join(quoted[:3])}.", "danger", wrap=True))
+            lines[-1].setToolTip(tooltip("\n".join(quoted)))
+        layout = row(column(*lines, gap=2))
+        layout.setStretch(0, 1)
+        if source.path:
+            remove = button("Remove", partial(self.remove, source.path), "link")
+            layout.addWidget(styled(remove, name=f"Remove {name}"))
+        return card(layout)
