@@ -221,6 +221,15 @@ class Ontology:
                 draft.merge(loser, survivor)
             draft.edit.description = f"Merge {self._names(draft, losers)} into “{draft.get(survivor).label}”"
 
+    def are_distinct(self, one: ConceptId, other: ConceptId) -> bool:
+        return sorted([str(one), str(other)]) in self._database.memo("distinct concepts", [])
+
+    def keep_distinct(self, one: ConceptId, other: ConceptId) -> None:
+        """Stops pointing out two concepts as near-duplicates."""
+        with self._database.writing():
+            pairs = self._database.memo("distinct concepts", [])
+            self._database.remember("distinct concepts", [*pairs, sorted([str(one), str(other)])])
+
     def retire(self, concept_ids: Sequence[ConceptId], replacement: ConceptId | None = None) -> None:
         with drafting(self._project, "", _place(concept_ids[0])) as draft:
             for concept_id in concept_ids:

@@ -90,7 +90,7 @@ class SettingsDialog(QDialog):
         heading = label("Before the first export" if target else "Ontology settings", "heading")
         advice = (
             "You are asked only once, and these defaults work. " * bool(target)
-            + "Others will cite your concepts by base IRI and prefix, so settle those before you share a file."
+            + "Others will cite your concepts by base IRI and prefix, so settle those before sharing."
         )
         buttons = row(STRETCH, button("Cancel", self.reject), done)
         parts = (heading, label(advice, "muted", wrap=True), 4, form, self.problem, STRETCH, buttons)

@@ -30,6 +30,10 @@ def _in_order(concepts: Iterable[Concept]) -> list[Concept]:
     return sorted(concepts, key=lambda concept: concept.label.casefold())
 
 
+def _standing(concept: Concept | None) -> object:
+    return concept and (concept.label, concept.parents, concept.retired)
+
+
 def _names(concept: Concept) -> str:
     return "\n".join([concept.label, *(synonym.text for synonym in concept.synonyms)]).casefold()
 
@@ -63,6 +67,7 @@ class Outline:
         self._children: Children = defaultdict(list)
         self._shown_under: dict[ConceptId, ConceptId | None] = {}
         self._names: list[tuple[str, Concept]] | None = None
+        self._read: dict[ConceptId, Concept] = {}
         self.live: list[Concept] = []
         self.retired: list[Concept] = []
 
@@ -86,7 +91,7 @@ class Outline:
         own = _in_order([*ontology.own(), *self._withdrawn.values()])
         self.live = [concept for concept in own if not concept.retired]
         self.retired = [concept for concept in own if concept.retired]
-        self._names = None
+        self._read = {concept.id: concept for concept in own}
         children: Children = defaultdict(list)
         for concept in self.live:
             for parent in concept.parents or [None]:
@@ -104,6 +109,14 @@ class Outline:
             if concept.id not in self._shown_under:
                 children[None].append(concept)
                 self._reach([concept], None)
+
+    def was_live(self, concept_id: ConceptId) -> bool:
+        """Whether it was a concept of the project, and in use, at the last `read`."""
+        return concept_id in self._read and not self._read[concept_id].retired
+
+    def is_moved_by(self, changed: Iterable[ConceptId]) -> bool:
+        pairs = ((self._read.get(id), self._ontology.get(id)) for id in changed)
+        return any(not (old and new) or _standing(old) != _standing(new) for old, new in pairs)
 
     def _reach(self, concepts: list[Concept], parent: ConceptId | None) -> None:
         waiting = [(concepts, parent)]

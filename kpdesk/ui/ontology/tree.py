@@ -116,6 +116,12 @@ class ConceptTree(QTreeWidget):
     def selected(self) -> list[ConceptId]:
         return list(dict.fromkeys(row.id for row in self.selected_rows() if row.id is not None))
 
+    def neighbours(self) -> list[ConceptId]:
+        """The rows just after the selection and just before it."""
+        rows = self.selected_rows()
+        near = (self.itemBelow(rows[-1]), self.itemAbove(rows[0])) if rows else ()
+        return [row.id for row in near if isinstance(row, Row) and row.id is not None]
+
     def _on_collapsed(self, row: Row) -> None:
         self._is_open[row.section, row.id] = False
 
@@ -207,6 +213,8 @@ class ConceptTree(QTreeWidget):
         section, path = self._outline.path(concept_id, prefer)
         if self._matches is not None:
             section, path = Section.MATCHES, [concept_id]
+        elif section is Section.RETIRED and all(c.id != concept_id for c in self._outline.retired):
+            return None
         row = self.sections[section]
         for step in path:
             self._on_expanded(row)

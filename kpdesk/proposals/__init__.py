@@ -1,0 +1,1 @@
+"""Proposed parents and near-duplicates. Nothing here changes a concept."""
