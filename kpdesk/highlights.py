@@ -17,6 +17,7 @@ from kpdesk.terms.words import TOKEN, analyse, beginnings, form_of, occurrences
 from kpdesk_ml.spans import Span
 
 _WORD = re.compile(r"[^\W_]+[+#]*")
+_STOP = re.compile(r"[.?!;] |\n")
 
 
 class State(StrEnum):
@@ -134,15 +135,18 @@ def snap(text: str, start: int, end: int) -> Offsets | None:
 
 
 def moved(text: str, span: Offsets, start_by: int, end_by: int) -> Offsets | None:
-    """A span with one boundary moved by whole words. None where it cannot go."""
+    """A span with one boundary moved by whole words. None where that would leave its sentence."""
     words = list(_WORD.finditer(text))
     inside = [number for number, word in enumerate(words) if word.start() < span[1] and span[0] < word.end()]
     if not inside:
         return None
     first, last = inside[0] + start_by, inside[-1] + end_by
-    if not 0 <= first <= last < len(words) or "\n" in text[words[first].start() : words[last].end()]:
+    if not 0 <= first <= last < len(words):
         return None
-    return snap(text, words[first].start(), words[last].end())
+    start, end = words[first].start(), words[last].end()
+    if len(_STOP.findall(text, start, end)) > len(_STOP.findall(text, *span)):
+        return None
+    return snap(text, start, end)
 
 
 def word_beside(text: str, span: Offsets | None, direction: int) -> Offsets | None:

@@ -22,7 +22,8 @@ class Preferences:
     name: str = ""
     orcid: str = ""
     theme: str = "system"
-    text_size: int = 17
+    text_size: int = 16
+    geometry: str = ""
     recent: tuple[str, ...] = ()
 
     @property

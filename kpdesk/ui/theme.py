@@ -23,6 +23,7 @@ class Colours:
     on_accent: str
     selected: str
     suggested: str
+    marker: str
     accepted: str
     known: str
     danger: str
@@ -39,6 +40,7 @@ LIGHT = Colours(
     on_accent="#ffffff",
     selected="#dde6fb",
     suggested="#b87700",
+    marker="#ffc933",
     accepted="#177f4d",
     known="#6b4fc9",
     danger="#bd3730",
@@ -54,6 +56,7 @@ DARK = Colours(
     on_accent="#10141c",
     selected="#2c3b5e",
     suggested="#f0b944",
+    marker="#b88a1e",
     accepted="#52cc8f",
     known="#b29cff",
     danger="#ff8a80",

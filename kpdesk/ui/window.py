@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QByteArray, QMargins, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMainWindow, QPlainTextEdit
 
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from kpdesk.ui.ontology import OntologyView
 
 _ONTOLOGIES = (".owl", ".obo", ".ttl", ".ofn", ".owx", ".rdf")
+_SIZE = QSize(1360, 860)
 _Mode = QFileDialog.FileMode
 
 
@@ -48,7 +49,10 @@ class Window(QMainWindow):
         self.desk: Desk | None = None
         self.menus = Menus(self)
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1360, 860)))
+        if not self.restoreGeometry(QByteArray.fromBase64(Preferences.load().geometry.encode())):
+            self.resize(self.screen().availableSize().shrunkBy(QMargins(20, 30, 20, 30)).boundedTo(_SIZE))
+            if self.size() != _SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         self.close_project()
 
     @property
@@ -117,6 +121,7 @@ class Window(QMainWindow):
         self.menus.enable(False)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self._prefer(lambda old: replace(old, geometry=self.saveGeometry().toBase64().toStdString()))
         self._end_session()
 
     def new_project(self, name: str = "My ontology", then: Callable[[], object] = lambda: None) -> None:

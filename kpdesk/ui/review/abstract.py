@@ -24,7 +24,7 @@ from kpdesk.ui import theme
 from kpdesk.ui.review import marks
 from kpdesk.ui.widgets import styled
 
-_LINE_LENGTH = 41  # In multiples of the text's size: about 80 characters.
+_LINE_LENGTH = 42  # In multiples of the text's size: about 85 characters.
 _GUTTER = 6
 
 
@@ -71,7 +71,7 @@ class AbstractText(QTextEdit):
         self.document().clear()
         cursor = QTextCursor(self.document())
         title, _, abstract = self._text.partition("\n")
-        for text, scale, spacing in ((title, 1.3, 130), (abstract, 1.0, 160)):
+        for text, scale, spacing in ((title, 1.3, 120), (abstract, 1.0, 140)):
             font, characters, block = QFont(self.font()), QTextCharFormat(), QTextBlockFormat()
             font.setPixelSize(round(self._size * scale))
             font.setWeight(QFont.Weight.DemiBold if scale > 1 else QFont.Weight.Normal)

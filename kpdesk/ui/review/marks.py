@@ -13,20 +13,20 @@ class Look(NamedTuple):
     name: str
     sign: str  # In lists.
     colour: str
-    fill: float
+    fill: QColor
     line: str  # "dashed", "dotted", "solid", "double", "box" or "struck"
 
 
 def looks() -> dict[str, Look]:
-    c = theme.colours()
+    c, tint, clear = theme.colours(), theme.tint, QColor(Qt.GlobalColor.transparent)
     return {
-        State.SUGGESTED: Look("suggested", "○", c.suggested, 0.2, "dashed"),
-        "quiet": Look("everyday word", "·", c.muted, 0, "dotted"),
-        State.ABBREVIATION: Look("abbreviation", "·", c.suggested, 0.08, "dotted"),
-        State.ACCEPTED: Look("accepted", "✓", c.accepted, 0.2, "box"),
-        State.KNOWN: Look("already in the ontology", "◆", c.known, 0.13, "double"),
-        State.KEPT: Look("kept", "●", c.muted, 0.14, "solid"),
-        State.REJECTED: Look("rejected", "×", c.danger, 0, "struck"),
+        State.SUGGESTED: Look("suggested", "○", c.suggested, tint(c.marker, 0.3), "dashed"),
+        "quiet": Look("everyday word", "·", c.muted, clear, "dotted"),
+        State.ABBREVIATION: Look("abbreviation", "·", c.suggested, tint(c.marker, 0.12), "dotted"),
+        State.ACCEPTED: Look("accepted", "✓", c.accepted, tint(c.accepted, 0.16), "box"),
+        State.KNOWN: Look("already in the ontology", "◆", c.known, tint(c.known, 0.12), "double"),
+        State.KEPT: Look("kept", "●", c.muted, tint(c.muted, 0.14), "solid"),
+        State.REJECTED: Look("rejected", "×", c.danger, clear, "struck"),
     }
 
 
@@ -37,7 +37,7 @@ def look_of(highlight: Highlight) -> Look:
 def paint(painter: QPainter, box: QRectF, look: Look) -> None:
     """Paints a mark beneath the text that fills `box`."""
     painter.setPen(QPen(QColor(look.colour), 1.2) if look.line == "box" else Qt.PenStyle.NoPen)
-    painter.setBrush(theme.tint(look.colour, look.fill))
+    painter.setBrush(look.fill)
     painter.drawRoundedRect(box, 4, 4)
     styles = {"dashed": Qt.PenStyle.DashLine, "dotted": Qt.PenStyle.DotLine}
     width = 1.0 if look.line == "double" else 1.4

@@ -28,7 +28,7 @@ class PhrasePanel(QWidget):
         # A fixed height, so that the buttons never move under the pointer.
         about = QWidget()
         about.setLayout(column(self.heading, self.detail, STRETCH, row(self._term, STRETCH), gap=3))
-        about.setFixedHeight(round(7.6 * self.fontMetrics().height()))
+        about.setFixedHeight(round(6.8 * self.fontMetrics().height()))
 
         verdicts = QGridLayout()
         verdicts.setSpacing(6)

@@ -47,7 +47,7 @@ class TermDetail(QWidget):
         self.sentences.document().setDocumentMargin(0)
         self.sentences.anchorClicked.connect(lambda url: self.jump(int(QUrl(url).fragment())))
         self.sentences.verticalScrollBar().valueChanged.connect(self._read_on)
-        self._pause = QTimer(self, interval=60, singleShot=True)  # A held arrow key waits for nothing.
+        self._pause = QTimer(self, interval=60, singleShot=True)  # So a held key never waits.
         self._pause.timeout.connect(self._read_on)
         variants = row(label("Variants", "section"), STRETCH, self._split)
         parts = (self._heading, self._about, variants, self._variants, label("In context", "section"))
