@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from kpdesk_ml.tags import OUTSIDE, Scheme
 from kpdesk_ml.tokens import Floats, Ints
 
-_LEAST_SCORE = -200.0  # Keeps some path possible, however sure the network is of tags that cannot adjoin.
+_LEAST_SCORE = -60.0  # Keeps some path possible, however sure the network is of tags that cannot adjoin.
+_RESCALE_EVERY = 4  # Steps. Twice this many of the least scores still do not underflow.
 
 
 class Candidates(NamedTuple):
@@ -38,9 +39,10 @@ def span_probabilities(
     stacked = np.stack([weights, weights[::-1]], axis=1)  # (width, 2, tags, rows)
     both = np.stack([moves.T, moves])
     previous = stacked[0]
-    for current in stacked[1:]:
+    for step, current in enumerate(stacked[1:]):
         current *= both @ previous
-        current /= np.add.reduce(current, axis=1, keepdims=True)
+        if not step % _RESCALE_EVERY:
+            current /= np.add.reduce(current, axis=1, keepdims=True)
         previous = current
     before, after = stacked[:-1, 0], stacked[-2::-1, 1]  # Up to each place, and from the next one on.
 

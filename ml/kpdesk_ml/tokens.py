@@ -11,7 +11,8 @@ Floats = NDArray[np.float32]
 
 # Hyphens split, so that a new compound is made of known words and a label may cover half of one.
 _TOKEN = re.compile(r"([\w\u0300-\u036f]+|\S)")
-_BREAK = re.compile(r"""[.?!]["'’”)\]]*\s+(?![\sa-z])|\n\s*""")
+# It opens with one set of characters, which `re` finds much faster than it tries two alternatives.
+_BREAK = re.compile(r"""[.?!\n](?:(?<=\n)\s*|["'’”)\]]*\s+(?![\sa-z]))""")
 _ABBREVIATED = re.compile(r"\b(?:e\.g|i\.e|vs|et al|cf|approx|Figs?|Dr|Prof|St|No|U\.S)\Z")
 
 
