@@ -5,7 +5,7 @@ forgets everything at a gap, so each sentence is read alone, and padding is only
 padding that a row for each sentence would need, which is more than half of the work.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from kpdesk_ml.vocabulary import Vocabulary
 
 GAP = -1
 TRAITS = 2
+LETTERS = 20  # Of a word, for networks that read it letter by letter.
 MAX_SENTENCE = 256  # Tokens. Longer ones are cut, which real abstracts do not need.
 MAX_PASSAGE = 1024  # Tokens. Attention grows with the square of this, so a longer text is several passages.
 
@@ -29,10 +30,14 @@ class Passage:
     ends: Ints
     sentence: Ints  # Each word's sentence, counted from 0 within the passage.
     places: Ints  # Each word's place in the row.
+    extras: Floats | None = None  # (words, some size): what another tool has said of each word.
 
     @property
     def width(self) -> int:
         return int(self.places[-1]) + 2
+
+
+Reader = Callable[[str], list[Passage]]  # `split_passages`, or something built on it.
 
 
 class Inputs(NamedTuple):
@@ -44,13 +49,15 @@ class Inputs(NamedTuple):
     traits: Floats  # (passages, width, TRAITS): joined to the word before, and in the first line
     sentence: Ints  # (passages, width): the sentence's number, or GAP
     numbers: Ints  # (sentences,): 0, 1, 2 and so on, for the passage with the most
+    letters: Ints  # (distinct, LETTERS): code points, padded with zeros
+    extras: Floats  # (passages, width, some size or none)
 
 
-def split_passages(text: str) -> list[Passage]:
+def split_passages(text: str, max_sentence: int = MAX_SENTENCE) -> list[Passage]:
     """One passage for an abstract, none for a text without words, several for a very long one."""
     words, starts, ends = tokenize(text)
     bounds = [*starts.searchsorted([start for start, _ in sentences(text)]).tolist(), len(words)]
-    cuts = [cut for first, end in pairwise(bounds) for cut in range(first, end, MAX_SENTENCE)]
+    cuts = [cut for first, end in pairwise(bounds) for cut in range(first, end, max_sentence)]
     groups: list[list[int]] = []  # For each passage, the bounds of its sentences.
     for first, end in pairwise([*cuts, len(words)]):
         if not groups or end - groups[-1][0] > MAX_PASSAGE:
@@ -80,7 +87,12 @@ def lay_out(passages: Sequence[Passage], vocabulary: Vocabulary) -> Inputs:
     numbered = np.zeros(shape, np.int64)
     numbered[sentence != GAP] = np.fromiter(map(distinct.__getitem__, words), np.int64, len(words))
     numbers = np.arange(sentence.max() + 1, dtype=np.int64)
-    return Inputs(vocabulary.vectors[rows], pieces, numbered, traits, sentence, numbers)
+    letters = np.array(list(distinct), f"U{LETTERS}").view(np.uint32).reshape(-1, LETTERS).astype(np.int64)
+    given = [passage.extras for passage in passages if passage.extras is not None]
+    extras = np.zeros((*shape, given[0].shape[1] if given else 0), np.float32)
+    if given:
+        extras[sentence != GAP] = np.concatenate(given)
+    return Inputs(vocabulary.vectors[rows], pieces, numbered, traits, sentence, numbers, letters, extras)
 
 
 def batches(widths: Sequence[int], budget: int) -> Iterator[list[int]]:

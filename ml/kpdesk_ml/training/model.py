@@ -30,6 +30,8 @@ _AXES = {
     "traits": {0: "passages", 1: "width"},
     "sentence": {0: "passages", 1: "width"},
     "numbers": {0: "sentences"},
+    "letters": {0: "distinct"},
+    "extras": {0: "passages", 1: "width"},
     "emissions": {0: "passages", 1: "width"},
 }
 

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from kpdesk_ml.passages import TRAITS
 from kpdesk_ml.tags import SCHEMES
 from kpdesk_ml.training.decoders import Crf, Softmax
-from kpdesk_ml.training.parts import Batch, Dropout, GappedLstm, Hierarchy, WordEncoder
+from kpdesk_ml.training.parts import Batch, Dropout, Extras, GappedLstm, Hierarchy, SelfAttention, WordEncoder
 from kpdesk_ml.training.settings import NetworkSettings
 
 
@@ -17,7 +17,9 @@ class Network(nn.Module):
         scheme, width = SCHEMES[settings.scheme], 2 * settings.hidden
         self.words = WordEncoder(settings, vector_size)
         self.dropout = Dropout(settings.dropout)
-        self.first = GappedLstm(settings.word_size + TRAITS, settings.hidden)
+        self.extras = Extras(settings) if settings.extras else None
+        size = settings.word_size + (self.extras.size if self.extras else 0)
+        self.first = GappedLstm(size + TRAITS, settings.hidden)
         self.narrow = nn.Linear(width, settings.bottleneck) if settings.bottleneck else nn.Identity()
         self.hierarchy = None
         size = settings.bottleneck or width
@@ -28,6 +30,7 @@ class Network(nn.Module):
         for _ in range(settings.layers - 1):
             self.later.append(GappedLstm(size, settings.hidden))
             size = width
+        self.attention = SelfAttention(size) if settings.self_attention else None
         self.output = nn.Linear(size, scheme.size)
         # How an expert's labels differ from the rest. It stays at zero until there are some.
         self.expert_output = nn.Linear(size, scheme.size) if settings.label_source else None
@@ -43,6 +46,8 @@ class Network(nn.Module):
     def read(self, batch: Batch) -> Tensor:
         """(B, W, 2 * hidden): the layers that the language model trains."""
         embedded = nn.functional.embedding(batch.words, self.words(batch))  # (B, W, word size)
+        if self.extras is not None:
+            embedded = torch.cat([embedded, self.extras(batch.extras)], dim=2)
         states: Tensor = self.first(batch.gaps, self.dropout(embedded), batch.traits)
         return states
 
@@ -52,8 +57,11 @@ class Network(nn.Module):
         if self.hierarchy is not None:
             parts.append(self.hierarchy(parts[0], batch))
         for layer in self.later:
-            parts = [self.dropout(layer(batch.gaps, *parts))]
+            states = self.dropout(layer(batch.gaps, *parts))
+            parts = [states + parts[0] if self.settings.residual else states]
         states = torch.cat(parts, dim=2) if len(parts) > 1 else parts[0]
+        if self.attention is not None:
+            states = self.attention(states, batch)
         emissions: Tensor = self.output(states)
         if self.expert_output is not None:
             habits = self.expert_output(states)

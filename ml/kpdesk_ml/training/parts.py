@@ -9,6 +9,7 @@ from kpdesk_ml.passages import GAP, Inputs
 from kpdesk_ml.tags import IMPOSSIBLE
 from kpdesk_ml.training.settings import NetworkSettings
 
+_LETTER_BUCKETS = 256
 _SHUT = -1000.0  # Added to a gate, this closes it whatever else it is told.
 
 
@@ -21,6 +22,8 @@ class Batch(NamedTuple):
     traits: Tensor
     sentence: Tensor
     numbers: Tensor
+    letters: Tensor
+    extras: Tensor
 
     @classmethod
     def of(cls, inputs: Inputs, device: torch.device) -> "Batch":
@@ -53,9 +56,10 @@ class WordEncoder(nn.Module):
         self.scale = vector_size**0.5  # Unit vectors, scaled so that each component is about 1.
         self.pieces = nn.Embedding(settings.piece_buckets, settings.piece_size)
         nn.init.normal_(self.pieces.weight, std=0.02)
+        self.spelling = Spelling(settings.letter_hidden) if settings.letter_hidden else None
         self.mix = nn.Sequential(
             nn.Dropout(settings.dropout / 2),
-            nn.Linear(vector_size + settings.piece_size, settings.word_hidden),
+            nn.Linear(vector_size + settings.piece_size + 2 * settings.letter_hidden, settings.word_hidden),
             nn.ReLU(),
             nn.Linear(settings.word_hidden, settings.word_size),
             nn.LayerNorm(settings.word_size),
@@ -71,6 +75,8 @@ class WordEncoder(nn.Module):
             pieces = self.pieces(batch.pieces % self.settings.piece_buckets)  # (D, PIECES, piece size)
             whole = pieces[:, 0] if known is None else pieces[:, 0] * known
             vectors = torch.cat([vectors, whole + pieces[:, 1:].sum(dim=1)], dim=1)
+        if self.spelling is not None:
+            vectors = torch.cat([vectors, self.spelling(batch.letters)], dim=1)
         encoded: Tensor = self.mix(vectors)  # (D, word size)
         return encoded
 
@@ -98,6 +104,54 @@ class GappedLstm(nn.Module):
         signal = gaps.unsqueeze(2).to(parts[0].dtype) * _SHUT
         states: Tensor = self.lstm(torch.cat([*parts, signal], dim=2))[0]  # (B, W, 2 * hidden)
         return states
+
+
+class Spelling(nn.Module):
+    """A word from its letters: the last state of each direction of a BiLSTM."""
+
+    def __init__(self, hidden: int) -> None:
+        super().__init__()
+        self.letters = nn.Embedding(_LETTER_BUCKETS, hidden - 1)
+        self.lstm = GappedLstm(hidden - 1, hidden)
+
+    def forward(self, letters: Tensor) -> Tensor:
+        padding = letters == 0  # (D, LETTERS)
+        forward, backward = self.lstm(padding, self.letters(letters % _LETTER_BUCKETS)).chunk(2, dim=2)
+        # States are zero in the padding, so this leaves the one at the last letter.
+        is_last = torch.cat([padding[:, 1:], torch.ones_like(padding[:, :1])], dim=1).unsqueeze(2)
+        return torch.cat([(forward * is_last).sum(dim=1), backward[:, 0]], dim=1)  # (D, 2 * hidden)
+
+
+class Extras(nn.Module):
+    """Reads `Passage.extras`: features through a CNN three words wide, or an encoder's vectors."""
+
+    def __init__(self, settings: NetworkSettings) -> None:
+        super().__init__()
+        self.size = settings.feature_filters or settings.contextual_size
+        self.dropout = Dropout(settings.dropout if settings.contextual_size else 0)
+        self.filters = nn.Conv1d(
+            settings.extras, self.size, 3 if settings.feature_filters else 1, padding="same"
+        )
+
+    def forward(self, extras: Tensor) -> Tensor:
+        filtered = self.filters(self.dropout(extras).transpose(1, 2)).transpose(1, 2)
+        return nn.functional.gelu(filtered)  # (B, W, size)
+
+
+class SelfAttention(nn.Module):
+    """Adds to each word a weighted sum of the words of its sentence (Wu et al., section 3.1)."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.project = nn.Linear(size, 3 * size)
+        self.scale = size**-0.5
+
+    def forward(self, states: Tensor, batch: Batch) -> Tensor:
+        queries, keys, values = self.project(states).chunk(3, dim=2)
+        apart = batch.sentence.unsqueeze(1) != batch.sentence.unsqueeze(2)  # (B, W, W)
+        weights = (queries @ keys.transpose(1, 2) * self.scale).masked_fill(apart, IMPOSSIBLE).softmax(dim=2)
+        attended: Tensor = states + weights @ values
+        return attended
 
 
 class Attention(nn.Module):

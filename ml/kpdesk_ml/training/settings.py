@@ -21,6 +21,17 @@ class NetworkSettings:
     label_source: bool = True  # The network is told whether labels are an expert's, and tags as an expert.
     dropout: float = 0.25
     word_dropout: float = 0.1
+    letter_hidden: int = 0  # Of each direction of a BiLSTM over a word's letters. 0: there is none.
+    residual: bool = False  # Each later layer's input is added to its output. Needs no bottleneck.
+    self_attention: bool = False  # Among the words of a sentence, after the last layer.
+    # These two read `Passage.extras`, which only a comparison supplies, so such a network cannot be saved.
+    feature_filters: int = 0  # Of a CNN over hand-made features.
+    contextual_size: int = 0  # A frozen encoder's vectors are narrowed to this.
+    extras: int = 0  # How many values a word's extras hold.
+    # How a text is read. See `preprocessing.Preprocessing`.
+    stem: bool = False
+    content_only: bool = False
+    max_sentence: int = 256
 
 
 @dataclass(frozen=True, slots=True)
