@@ -7,10 +7,14 @@ from kpdesk.formats.labels import read_labels
 from kpdesk.records import LabelledRecord
 
 
-def load_labels(path: Path) -> list[LabelledRecord]:
-    from kpdesk.store.files import is_project
+def is_project(path: Path) -> bool:
+    from kpdesk.store import files
 
-    if not (path.is_file() and is_project(path)):
+    return path.is_file() and files.is_project(path)
+
+
+def load_labels(path: Path) -> list[LabelledRecord]:
+    if not is_project(path):
         return read_labels(path)
     from kpdesk.workspace import Workspace
 

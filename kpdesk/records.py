@@ -1,6 +1,9 @@
 """Imported articles."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Progress = Literal["all", "to review", "started", "finished"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,15 +3,13 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal
+from typing import Any
 
 from sqlalchemy import ColumnElement, Select, column, delete, func, literal_column, select, table
 
-from kpdesk.records import Record
+from kpdesk.records import Progress, Record
 from kpdesk.store.database import Database, Row
 from kpdesk.store.schema import decisions, finishes, records
-
-Progress = Literal["all", "to review", "started", "finished"]
 
 PAGE = 500
 

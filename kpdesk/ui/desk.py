@@ -61,7 +61,7 @@ class Desk(QWidget):
 
         self._notice_text = label(wrap=True)
         self._notice_more: Callable[[], object] = self.dismiss
-        self._notice_link = button("", lambda: self._notice_more(), "link")
+        self._notice_link = button("Details", lambda: self._notice_more(), "link")
         parts = row(
             self._notice_text,
             self._notice_link,
@@ -130,7 +130,7 @@ class Desk(QWidget):
         """Shows news that should outlast the status line, without getting in the way."""
         self._notice_text.setText(text)
         self._notice_link.setText(link)
-        self._notice_link.setAccessibleName(link or "Details")
+        self._notice_link.setAccessibleName(link)
         self._notice_link.setVisible(more is not None)
         self._notice_more = more or self.dismiss
         self._notice.show()

@@ -3,12 +3,11 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
-from kpdesk.errors import EXPECTED
+from kpdesk import models
 from kpdesk.ui.session import Session
 from kpdesk.ui.widgets import button, caption, label, row, styled
 from kpdesk.wording import counted
 from kpdesk.workspace import Changes
-from kpdesk_ml.manifest import Manifest
 
 _MESSAGE_TIME = 10_000  # ms
 
@@ -51,11 +50,8 @@ class StatusLine(QWidget):
             self._show_model()
 
     def _show_model(self) -> None:
-        highlighting = self._session.workspace.highlighting
-        try:
-            name = Manifest.read(highlighting.model_folder).name if highlighting.model_id else "bundled"
-        except EXPECTED:
-            name = "missing"
+        model = models.look_up(self._session.workspace.highlighting.model_id)
+        name = "missing" if model.problem else "bundled" if model.id is None else model.name
         self._model.setText(caption(f"Model: {name[:40]}"))
 
     def _show_work(self) -> None:

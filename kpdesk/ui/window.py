@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QMargins, QSize, Qt
+from PySide6.QtCore import QByteArray, QMargins, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMainWindow, QPlainTextEdit
 
@@ -93,6 +93,7 @@ class Window(QMainWindow):
         session.failed.connect(self._on_failure)
         self.desk = Desk(session, self.menus.commands)
         self.setCentralWidget(self.desk)
+        self.desk.show()
         self.desk.current.setFocus()
         self.setWindowTitle(f"{path.stem.replace('[*]', '[*][*]')} – kpdesk")
         self.menus.enable(True)
@@ -105,6 +106,9 @@ class Window(QMainWindow):
             desk.hide()
             for dialog in self.findChildren(QDialog):
                 dialog.close()
+                dialog.deleteLater()
+            for timer in desk.findChildren(QTimer):  # Qt deletes the desk later, when the file is closed.
+                timer.stop()
             self.desk = None
             desk.session.close()
             desk.session.deleteLater()

@@ -1,7 +1,7 @@
 """Brings records into a project: all of them or none, as one undo step."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -72,14 +72,17 @@ class _Import:
             return self._batch[record_id - self._stored - 1]
         return self._fuller.get(record_id) or records.get(self._database, record_id)
 
-    def prepare(self) -> Iterator[Step]:
-        """Clears away what an undone or failed import left, and learns what the project holds."""
+    def clear(self) -> Iterator[Step]:
+        """Deletes what an undone, cancelled or failed import left out of sight."""
         while True:
             with self._database.writing():
                 if not records.delete_hidden(self._database, _BATCH):
-                    break
+                    return
                 history.forget_redo(self._database)
-            yield Step("Preparing", 0, 0)
+            yield Step("Tidying up", 0, 0)
+
+    def prepare(self) -> Iterator[Step]:
+        yield from self.clear()
         for record_id, record in records.every(self._database):
             self._register.add(record_id, record)
             if record_id % 2000 == 0:
@@ -150,11 +153,16 @@ def import_entries(
         if first is not None:
             yield from work.prepare()
             work.add(first)
-        for number, entry in enumerate(entries):
-            work.add(entry)
-            if number % _BATCH == 0:
-                work.store_batch()
-                yield Step("Importing", *progress())
+        try:
+            for number, entry in enumerate(entries):
+                work.add(entry)
+                if number % _BATCH == _BATCH - 1:
+                    work.store_batch()
+                    yield Step("Importing", *progress())
+        except UserError:
+            with suppress(UserError):  # On a full disk this has to wait for the next import.
+                yield from work.clear()
+            raise
         work.commit(f"Import {name}")
     return work.report
 

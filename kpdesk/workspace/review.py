@@ -9,7 +9,7 @@ from kpdesk.concepts import ConceptId
 from kpdesk.decisions import Decision, Offsets, Verdict, keyphrases, overlap
 from kpdesk.errors import UserError
 from kpdesk.highlights import Highlight, State
-from kpdesk.records import LabelledRecord, Record
+from kpdesk.records import LabelledRecord, Progress, Record
 from kpdesk.store import records, suggestions
 from kpdesk.store.history import Edit
 from kpdesk.terms.phrases import Passage, parse
@@ -65,7 +65,7 @@ class Review:
     def finished_count(self) -> int:
         return records.finished_count(self._database)
 
-    def find(self, search: str = "", progress: records.Progress = "all") -> list[int]:
+    def find(self, search: str = "", progress: Progress = "all") -> list[int]:
         return records.find(self._database, search, progress)
 
     def record(self, record_id: int) -> Record:

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from kpdesk import ordering
-from kpdesk.store.records import Progress
+from kpdesk.records import Progress
 from kpdesk.ui import theme
 from kpdesk.ui.session import Session
 from kpdesk.ui.tasks import Task

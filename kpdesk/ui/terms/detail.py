@@ -34,7 +34,7 @@ class TermDetail(QWidget):
         self._variants.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._variants.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 2)
         self.split_menu = QMenu(self)
-        self._split = button("Split off…", self._offer_split, "link", "Make a variant a term of its own.")
+        self._split = button("Split off…", self.offer_split, "link", "Make a variant a term of its own.")
         buttons = QGridLayout()
         buttons.setSpacing(6)
         for place, name in enumerate(("accept", "synonym", "defer", "never", "join", "back")):
@@ -75,7 +75,7 @@ class TermDetail(QWidget):
         is_twin = not variant.phrase.meaning and sum(v.phrase.form == variant.phrase.form for v in among) > 1
         return f"{variant.text}{', undefined' * is_twin} ({len(variant.records):,})"
 
-    def _offer_split(self) -> None:
+    def offer_split(self) -> None:
         if (term := self._term) is None:
             return
         self.split_menu.clear()
@@ -100,8 +100,8 @@ class TermDetail(QWidget):
             if self.contexts:
                 cursor.insertBlock()
             cursor.insertHtml(
-                f'<a href="#{len(self.contexts)}" style="color: {colours.ink}; text-decoration: none">{before}'
-                f'<b style="background: {colours.selected}">{mention}</b>{after}'
+                f'<a href="#{len(self.contexts)}" style="color: {colours.ink}; text-decoration: none">'
+                f'{before}<b style="background: {colours.selected}">{mention}</b>{after}'
                 f' <span style="color: {colours.accent}">Open&nbsp;›</span></a>'
             )
             block = cursor.blockFormat()

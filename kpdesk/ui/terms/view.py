@@ -143,6 +143,7 @@ class TermsView(View):
         if changes.everything or self._listed_from is not self.workspace.terms.grouping:
             self.reload(keep_place=True)
         elif changes.terms:
+            self._is_stale = True  # So that it is listed anew when it is next shown.
             self.table.viewport().update()
             self._describe()
 
