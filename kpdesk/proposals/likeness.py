@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from kpdesk.terms.words import is_abbreviation
 
 NEAR = 0.72  # The cosine from which two labels count as close in meaning,
 _SAME = 0.93  # and from which two that differ in one word may be one concept.
+_SIMILAR_WORDS = 0.3  # Common words count for little in a label, so that word is also compared alone.
 _NEIGHBOURS = 4
 _BLOCK = 256  # rows of the similarity matrix at a time
 _CROWD = 8  # A name that more concepts share than this says nothing about any two of them.
@@ -20,6 +22,7 @@ _CROWD = 8  # A name that more concepts share than this says nothing about any t
 _GLUE = frozenset(["of", "for", "the", "a", "an", "in", "on", "and", "/"])
 _BRITISH = re.compile(r"(?<=\w{3}[iy])s(?=e|ation|ing)|(?<=\w{3}o)u(?=r)|[ao](?=e\w{3})")
 
+Embed = Callable[[Sequence[str]], NDArray[np.float32]]  # Phrases to unit rows.
 Neighbours = dict[ConceptId, list[tuple[ConceptId, float]]]
 Duplicates = dict[ConceptId, dict[ConceptId, str]]  # Each with the reason.
 
@@ -43,7 +46,28 @@ def _initials(concept: Concept) -> set[str]:
     return given | {"".join(word[0] for word in words)} if len(words) > 2 else given
 
 
-def duplicates(own: Sequence[Concept], attached: Sequence[Concept], near: Neighbours) -> Duplicates:
+def _one_word_apart(
+    concepts: Mapping[ConceptId, Concept], near: Neighbours, embed: Embed
+) -> Iterator[tuple[ConceptId, ConceptId]]:
+    pairs, words = [], list[str]()
+    for one, others in near.items():
+        for other in (other for other, likeness in others if likeness >= _SAME):
+            ours, theirs = (parse(concepts[id].label).key.split() for id in (one, other))
+            if len(ours) == len(theirs) > 1:
+                differing = [
+                    word for two in zip(ours, theirs, strict=True) if two[0] != two[1] for word in two
+                ]
+                if len(differing) == 2 and all(word.isalpha() and len(word) > 3 for word in differing):
+                    pairs.append((one, other))
+                    words += differing
+    if pairs:
+        vectors = embed(words)
+        yield from compress(pairs, (vectors[::2] * vectors[1::2]).sum(axis=1) >= _SIMILAR_WORDS)
+
+
+def duplicates(
+    own: Sequence[Concept], attached: Sequence[Concept], near: Neighbours, embed: Embed
+) -> Duplicates:
     everything = {concept.id: concept for concept in (*own, *attached)}
     found: defaultdict[ConceptId, dict[ConceptId, str]] = defaultdict(dict)
 
@@ -63,13 +87,8 @@ def duplicates(own: Sequence[Concept], attached: Sequence[Concept], near: Neighb
         for one in ids if 1 < len(ids) <= _CROWD else ():
             for other in ids:
                 note(one, other, reason)
-    for one, others in near.items():
-        for other, likeness in others:
-            ours, theirs = (parse(everything[id].label).key.split() for id in (one, other))
-            differing = set(ours) ^ set(theirs)
-            is_one_word = len(ours) == len(theirs) > 1 and len(differing) == 2
-            if likeness >= _SAME and is_one_word and all(w.isalpha() and len(w) > 3 for w in differing):
-                note(one, other, "They differ in one word, which the model finds much alike")
+    for one, other in _one_word_apart(everything, near, embed):
+        note(one, other, "They differ by one similar word")
     return dict(found)
 
 

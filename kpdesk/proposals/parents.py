@@ -64,9 +64,9 @@ class Proposer:
         if any(map(self._ontology.called, heads)):
             return
         for head in heads:
-            if others := [other for other in self._sharing(head) if other.id != concept.id]:
+            if others := [other for other in self._sharing(head) if concept.label not in other.label]:
                 whom = f"“{others[0].label}”" if len(others) == 1 else counted(len(others), "other concept")
-                reason = f"A new concept, for the head phrase that it shares with {whom}"
+                reason = f"The head phrase that it shares with {whom}"
                 yield Proposal(NewConcept(label_for(head)), label_for(head), reason, True)
                 return
 
@@ -78,10 +78,14 @@ class Proposer:
                 yield Proposal(parent, other.label, reason, len(quotes) > 1)
 
     def _by_vectors(self, concept: Concept) -> Iterator[Proposal]:
-        """A close concept with a shorter name may be a parent. Any other may be a sibling."""
+        """A last resort. A close concept with a shorter name may be a parent, any other a sibling."""
         get = self._ontology.get
-        for other in filter(None, (get(id) for id, _ in self._survey.neighbours.get(concept.id, ()))):
-            if other.retired:
+        near = () if concept.parents else self._survey.neighbours.get(concept.id, ())
+        *modifiers, _ = _PREPOSITION.split(concept.label)[0].split()
+        for other in filter(None, (get(id) for id, _ in near)):
+            *their_modifiers, their_head = _PREPOSITION.split(other.label)[0].split()
+            # "quality improvement" is close to "quality", but is neither a quality nor like one.
+            if other.retired or their_head in modifiers or concept.label.split()[-1] in their_modifiers:
                 continue
             if other.label.count(" ") < concept.label.count(" "):
                 yield Proposal(other.id, other.label, "Close in meaning, by the model’s word vectors", False)

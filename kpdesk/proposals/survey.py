@@ -1,6 +1,6 @@
 """The slow half of proposing: it reads every record and compares every label, in the background."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,6 +25,7 @@ class Survey:
 
 
 def survey(project: Path) -> Generator[Step, None, Survey]:
+    from kpdesk_ml.tokens import Floats
     from kpdesk_ml.vectors import phrase_vectors
 
     with Workspace.open(project) as workspace:
@@ -32,12 +33,16 @@ def survey(project: Path) -> Generator[Step, None, Survey]:
         own = [concept for concept in ontology.own() if not concept.retired]
         attached = [c for c in ontology.base.classes.values() if not c.retired] if ontology.base else []
         concepts = own + attached
+
+        def embed(phrases: Sequence[str]) -> Floats:
+            return phrase_vectors(workspace.highlighting.model_folder, phrases)
+
         with suppress(*EXPECTED):  # The Models view says when the model is missing. The rest needs none.
-            vectors = phrase_vectors(workspace.highlighting.model_folder, [c.label for c in concepts])
+            vectors = embed([concept.label for concept in concepts])
             for block in likeness.neighbours([c.id for c in concepts], vectors, len(own)):
                 found.neighbours.update(block)
                 yield Step(TITLE, 0, 0)
-        found.duplicates.update(likeness.duplicates(own, attached, found.neighbours))
+        found.duplicates.update(likeness.duplicates(own, attached, found.neighbours, embed))
 
         # Later entries win: labels over synonyms, and the project's concepts over attached ones.
         order = (*attached, *ontology.gains(), *own)

@@ -41,6 +41,17 @@ def _attached(owl: OwlClass) -> Concept:
     )
 
 
+def _without(survivor: Concept, loser: Concept) -> Concept:
+    """Takes back the names and texts that a merge handed over."""
+    names = {loser.label, *loser.former_labels, *(synonym.text for synonym in loser.synonyms)}
+    return replace(
+        survivor,
+        synonyms=tuple(synonym for synonym in survivor.synonyms if synonym.text not in names),
+        definition="" if survivor.definition == loser.definition else survivor.definition,
+        example="" if survivor.example == loser.example else survivor.example,
+    )
+
+
 class Ontology:
     def __init__(self, project: Project) -> None:
         self._project, self._database = project, project.database
@@ -247,11 +258,7 @@ class Ontology:
                 )
             self._free_label(concept.label, concept_id)
             if concept.merged and concept.replaced_by in self._project.concepts:
-                survivor = draft.get(concept.replaced_by)
-                taken = {concept.label, *concept.former_labels, *(s.text for s in concept.synonyms)}
-                draft.put(
-                    replace(survivor, synonyms=tuple(s for s in survivor.synonyms if s.text not in taken))
-                )
+                draft.put(_without(draft.get(concept.replaced_by), concept))
             parents = tuple(p for p in concept.parents if draft.can_be_parent(p, concept_id))
             draft.clear_verdict(self._project.grouping.term_named(concept.label))
             draft.put(replace(concept, retired=False, merged=False, replaced_by=None, parents=parents))

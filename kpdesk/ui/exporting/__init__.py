@@ -43,6 +43,9 @@ def _start(session: Session, parent: QWidget, kind: str, target: Path, overwrite
     def elsewhere() -> None:
         choose_target(parent, target, lambda chosen: _start(session, parent, kind, chosen))
 
+    if any(task.objectName() == str(target) for task in session.tasks):
+        session.said.emit(f"{target.name} is being exported already.")
+        return
     try:
         session.workspace.releases.check_target(target, overwrite=overwrite)
     except EXPECTED as error:
@@ -58,9 +61,10 @@ def _start(session: Session, parent: QWidget, kind: str, target: Path, overwrite
                 earlier.close()
             ReportDialog(session, parent, report).show()
 
-    session.run(
+    task = session.run(
         "Exporting", tasks.export_terms if kind == "csv" else tasks.export, target, overwrite, then=finished
     )
+    task.setObjectName(str(target))
 
 
 def _offer(parent: QWidget, text: str, options: dict[str, Callable[[], object]]) -> None:

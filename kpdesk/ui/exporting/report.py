@@ -32,13 +32,14 @@ class ReportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Exported")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(540, 440)
+        self.resize(600, 440)
         self._session = session
         session.destroyed.connect(self.close)
 
         self.lines = styled(QTreeWidget(), name="Changes and findings")
         self.lines.setHeaderHidden(True)
-        self.lines.setUniformRowHeights(True)
+        self.lines.setWordWrap(True)
+        self.lines.ensurePolished()  # Rows are measured as they are added.
         self.lines.itemClicked.connect(self._jump)
         self.lines.itemActivated.connect(self._jump)
         self._add_findings("error", [finding for finding in report.findings if finding.is_error])

@@ -64,7 +64,7 @@ class Surveyor(QObject):
 
     def _finish(self, found: Survey) -> None:
         self._survey = found
-        self.follow()
+        self.proposer = Proposer(self._ontology, found)
 
 
 def _card(title: str, reason: str, *buttons: QWidget, beside: bool) -> QWidget:

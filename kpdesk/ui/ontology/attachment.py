@@ -1,5 +1,6 @@
 """The strip under the tree that attaches, refreshes and detaches the existing ontology."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -15,7 +16,7 @@ _NAMED = 3  # Further imports are named in the tooltip.
 
 
 class Attachment(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, browse: Callable[[], object]) -> None:
         super().__init__()
         styled(self, "footer")
         self._session, self._ontology = session, session.workspace.ontology
@@ -23,18 +24,19 @@ class Attachment(QWidget):
         for part in (self.summary, self.imports):  # A long file name must not widen the pane.
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._attach = button("Attach an ontology…", self.ask, "link")
+        self._browse = button("Browse", browse, "link", "Show its classes in the tree (B)")
         self._refresh = button("Refresh", self.refresh, "link", "Read the file again (F5)")
         self._detach = button("Detach", self.detach, "link", "Your concepts keep their parents in it, by IRI")
         texts = column(self.summary, self.imports, margins=(7, 0, 0, 0), gap=2)
-        buttons = row(self._refresh, self._attach, self._detach, STRETCH, gap=2)
+        buttons = row(self._browse, self._refresh, self._attach, self._detach, STRETCH, gap=2)
         self.setLayout(column(texts, buttons, margins=(8, 10, 8, 6), gap=2))
 
     def follow(self) -> None:
         base = self._ontology.base
         imports = base.unfollowed_imports if base else ()
         self._attach.setText("Replace…" if base else "Attach an ontology…")
-        self._refresh.setVisible(bool(base))
-        self._detach.setVisible(bool(base))
+        for needs_one in (self._browse, self._refresh, self._detach):
+            needs_one.setVisible(bool(base))
         self.imports.setVisible(bool(imports))
         if base is None:
             self.summary.setText(

@@ -26,11 +26,12 @@ class Evidence(QWidget):
         self._concept: Concept | None = None
         self._waiting: Iterator[Context | None] | None = None
         self._wanted = self._total = 0
+        self._rejections: dict[str, list[int]] | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._fetch)
         self.heading, self.cards = label("Evidence", "section"), Rows(gap=6)
         self.nothing = label(
-            "No abstract mentions it. Add a synonym, or import more literature.", "muted", wrap=True
+            "No mention of it has been found. Add a synonym, or import more abstracts.", "muted", wrap=True
         )
         self.more = button("Show more", self._show_more, "link")
         self.setLayout(column(self.heading, self.nothing, self.cards, self.more, gap=6))
@@ -45,6 +46,9 @@ class Evidence(QWidget):
         self._concept, self._waiting = concept, None
         self._timer.start(_PAUSE)
 
+    def forget_decisions(self) -> None:
+        self._rejections = None
+
     def stop(self) -> None:
         self._timer.stop()
 
@@ -55,7 +59,9 @@ class Evidence(QWidget):
     def _start(self, concept: Concept) -> Iterator[Context | None]:
         ontology, terms = self._workspace.ontology, self._workspace.terms
         variants: list[Variant] = ontology.variants(concept)
-        ids = terms.evidence(variants, terms.rejections(), ontology.record_count())
+        if self._rejections is None:
+            self._rejections = terms.rejections()
+        ids = terms.evidence(variants, self._rejections, ontology.record_count())
         self._total = len(ids)
         self.heading.setText(f"Evidence · {counted(len(ids), 'abstract')}" if len(ids) else "Evidence")
         self.nothing.setVisible(not len(ids))

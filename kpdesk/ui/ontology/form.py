@@ -73,10 +73,9 @@ class ConceptForm(QWidget):
         for field in (self.label, *self.texts.values(), *self.synonyms.fields):
             field.commit()
 
-    def drop_refused(self) -> None:
+    def cancel_names(self) -> None:
         for field in (self.label, *self.synonyms.fields):
-            if not field.commit():
-                field.revert()
+            field.revert()
 
     def _act(self, action: Callable[[ConceptId], object]) -> bool:
         return self.concept is not None and self._session.act(partial(action, self.concept.id))

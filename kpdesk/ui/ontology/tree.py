@@ -7,18 +7,31 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QPoint,
     QSignalBlocker,
     QSize,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QDragMoveEvent, QDropEvent, QFont, QIcon, QPainter, QPalette, QPen, QPixmap
+from PySide6.QtGui import (
+    QColor,
+    QDrag,
+    QDragMoveEvent,
+    QDropEvent,
+    QFont,
+    QIcon,
+    QPainter,
+    QPalette,
+    QPen,
+    QPixmap,
+)
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
 from kpdesk.concepts import Concept, ConceptId
 from kpdesk.ui import theme
 from kpdesk.ui.ontology.outline import MOST_MATCHES, Outline, Section
-from kpdesk.ui.widgets import styled
+from kpdesk.ui.widgets import label, styled
+from kpdesk.wording import named
 
 _OPEN_UP_TO = 1500  # Rows that the project's branches may fill without being asked to.
 _ONE_BY_ONE = 200  # With more changes than this under one row, starting afresh is quicker.
@@ -35,9 +48,6 @@ class Row(QTreeWidgetItem):
         self.is_retired = bool(concept and concept.retired)
         self.below: dict[tuple[ConceptId, str, bool], Row] | None = None  # None until it is opened.
         self.has_children = False
-
-    def __hash__(self) -> int:
-        return id(self)
 
 
 @cache
@@ -97,10 +107,10 @@ class ConceptTree(QTreeWidget):
         self.setHeaderHidden(True)
         self.setUniformRowHeights(True)
         self.setIndentation(18)
+        self.ensurePolished()  # The first row's height holds for all.
         self.setItemDelegate(_Look(self))
         self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.setDragDropMode(QTreeWidget.DragDropMode.DragDrop)
-        self.setDefaultDropAction(Qt.DropAction.CopyAction)  # After a move, Qt would delete the rows itself.
         self.setDragDropOverwriteMode(True)  # A drop is onto a row, never between two.
         self.setAutoExpandDelay(700)
         self.sections = {section: Row(section) for section in Section}
@@ -235,8 +245,19 @@ class ConceptTree(QTreeWidget):
                 row.setSelected(True)
             if rows:
                 self.setCurrentItem(rows[0], 0, QItemSelectionModel.SelectionFlag.NoUpdate)
-                self.scrollToItem(rows[0])
+                if not self.viewport().rect().contains(self.visualItemRect(rows[0]).center()):
+                    self.scrollToItem(rows[0], QTreeWidget.ScrollHint.PositionAtCenter)
         return bool(rows)
+
+    def deselect(self) -> None:
+        with QSignalBlocker(self):
+            self.clearSelection()
+
+    def browse_attached(self) -> None:
+        heading = self.sections[Section.ATTACHED]
+        heading.setExpanded(True)
+        self.setCurrentItem(heading.child(0) or heading)
+        self.scrollToItem(heading, QTreeWidget.ScrollHint.PositionAtTop)
 
     def select_first(self) -> None:
         """The best match or, without a search, the project's first concept."""
@@ -253,8 +274,14 @@ class ConceptTree(QTreeWidget):
         return [row for row in self.selected_rows() if isinstance(row.id, int) and not row.is_retired]
 
     def startDrag(self, actions: Qt.DropAction) -> None:
-        if self._dragged():
-            super().startDrag(Qt.DropAction.CopyAction)
+        """Qt's own picture of the rows would cover the target, so a small one trails the pointer."""
+        if rows := self._dragged():
+            tag = label(named([row.text(0) for row in rows], "concept"), "tag")
+            drag = QDrag(self)
+            drag.setMimeData(self.mimeData(rows[:1]))
+            drag.setPixmap(tag.grab())
+            drag.setHotSpot(QPoint(-20, -20))
+            drag.exec(Qt.DropAction.CopyAction)
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         super().dragMoveEvent(event)

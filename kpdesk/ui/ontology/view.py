@@ -42,7 +42,7 @@ class OntologyView(View):
         self.outline = Outline(self.workspace.ontology)
         self._selected: list[ConceptId] = []
         self.search = search_field("Search concepts")
-        self.tree, self.attachment = ConceptTree(self.outline), Attachment(session)
+        self.tree, self.attachment = ConceptTree(self.outline), Attachment(session, self._browse)
         self.commands = commands = Commands(self, self.show_concept, self.search.text)
         self.surveyor = Surveyor(session, self)
         self.form = ConceptForm(session, self.outline, commands, self.tree.setFocus)
@@ -55,7 +55,7 @@ class OntologyView(View):
         self.tree.moved.connect(commands.drop)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._show_menu)
-        self.surveyor.updated.connect(self._show_advice)
+        self.surveyor.updated.connect(self._on_surveyed)
         self.setFocusProxy(self.tree)
         self._note_place = QTimer(
             self, interval=500, singleShot=True
@@ -78,6 +78,7 @@ class OntologyView(View):
         self.next = make(
             "Next", self._next, "N", tip="Go to the next concept that has no parent or may be a duplicate"
         )
+        make("Browse the attached ontology", self._browse, "B")
         make("Refresh the attached ontology", self.attachment.refresh, "F5")
         action(self, "Back to the tree", self._back, "Esc")
         action(self.search, "Go to the matches", self.tree.setFocus, "Down", "Return", "Enter")
@@ -158,26 +159,29 @@ class OntologyView(View):
         super().hideEvent(event)
 
     def follow(self, changes: Changes) -> None:
+        if changes.everything or changes.records:
+            self.evidence.forget_decisions()
         if not (changes.everything or changes.concepts):
             if changes.terms or changes.records:
                 self.evidence.show_concept(self.form.concept)
             return
-        was_live = {id for id in self._selected if self.outline.was_live(id)}
-        heirs = self.tree.neighbours()
+        was_live, heirs = all(map(self.outline.was_live, self._selected)), self.tree.neighbours()
         if changes.everything or self.outline.is_moved_by(changes.concepts):
             self.outline.read()
         self.outline.forget_names()
+        is_gone = was_live and not any(map(self.outline.was_live, self._selected))
+        if is_gone:  # The keys carry on from where it stood, rather than follow it into retirement.
+            self.tree.deselect()
         self._show_tree()
         self.surveyor.follow()
-        self.attachment.follow()
+        if changes.everything:
+            self.attachment.follow()
         for of in (self.propose, self.next):
             of.setEnabled(bool(self.outline.live))
-        gone = {id for id in was_live if not self.outline.was_live(id)}
-        if gone and gone >= set(self._selected):  # The keys carry on from where it was.
-            self.commit_edits()
-            any(self.outline.was_live(id) and self.tree.select([id]) for id in heirs)
-        elif not self.tree.selected() and not self.tree.select([self.workspace.recall("concept", 0)]):
-            self.tree.select_first()
+        if not self.tree.selected():
+            wanted = filter(self.outline.was_live, [*heirs, self.workspace.recall("concept", 0)])
+            if not any(self.tree.select([id]) for id in wanted):
+                self.tree.select_first()
         self._on_selected()
 
     def _show_tree(self) -> None:
@@ -230,12 +234,23 @@ class OntologyView(View):
         else:
             field.to_end()
 
+    def _on_surveyed(self) -> None:
+        if self.isVisible():
+            self.surveyor.follow()
+            self._show_advice()
+
     def _back(self) -> None:
-        """A label or synonym that was refused is given up. Anything else is stored."""
+        """Gives up a half-typed label or synonym. Longer texts are stored."""
         if self.search.hasFocus() or self.tree.hasFocus():
             self.search.clear()
+        self.form.cancel_names()
         self.tree.setFocus()
-        self.form.drop_refused()
+
+    def _browse(self) -> None:
+        if self.workspace.ontology.base:
+            self.search.clear()
+            self.tree.browse_attached()
+            self.tree.setFocus()
 
     def _needs_a_look(self, concept: Concept) -> bool:
         return not concept.parents or bool(self.surveyor.proposer.duplicates(concept))
