@@ -58,8 +58,11 @@ def _one_word_apart(
                     word for two in zip(ours, theirs, strict=True) if two[0] != two[1] for word in two
                 ]
                 if len(differing) == 2 and all(word.isalpha() and len(word) > 3 for word in differing):
-                    pairs.append((one, other))
-                    words += differing
+                    if (ours[0], ours[-1]) == (theirs[0], theirs[-1]):  # A word in the middle matters least.
+                        yield one, other
+                    else:
+                        pairs.append((one, other))
+                        words += differing
     if pairs:
         vectors = embed(words)
         yield from compress(pairs, (vectors[::2] * vectors[1::2]).sum(axis=1) >= _SIMILAR_WORDS)
@@ -88,7 +91,7 @@ def duplicates(
             for other in ids:
                 note(one, other, reason)
     for one, other in _one_word_apart(everything, near, embed):
-        note(one, other, "They differ by one similar word")
+        note(one, other, "They differ by one word, and are close in meaning")
     return dict(found)
 
 

@@ -111,7 +111,13 @@ def test_near_duplicates_by_name(ours, theirs, is_alike):
     assert {id: list(others) for id, others in found.items()} == ({1: [EX]} if is_alike else {})
 
 
-def test_labels_one_word_apart_are_duplicates_only_if_those_words_are_alike():
+def test_close_labels_that_differ_in_the_middle_are_duplicates():
+    concepts = [Concept(1, "electronic patient record"), Concept(2, "electronic health record")]
+    assert list(likeness.duplicates(concepts, [], {1: [(2, 0.95)]}, None)) == [1, 2]
+    assert likeness.duplicates(concepts, [], {1: [(2, 0.8)]}, None) == {}
+
+
+def test_labels_that_differ_at_an_end_are_duplicates_only_if_those_words_are_alike():
     concepts = [Concept(n, f"{word} flow") for n, word in enumerate(("data", "information", "patient"), 1)]
     words = {"data": [1, 0], "information": [0.8, 0.6], "patient": [0, 1]}
     near = {1: [(2, 0.95), (3, 0.95)]}

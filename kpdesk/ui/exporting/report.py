@@ -38,7 +38,7 @@ class ReportDialog(QDialog):
 
         self.lines = styled(QTreeWidget(), name="Changes and findings")
         self.lines.setHeaderHidden(True)
-        self.lines.setWordWrap(True)
+        self.lines.setUniformRowHeights(True)
         self.lines.ensurePolished()  # Rows are measured as they are added.
         self.lines.itemClicked.connect(self._jump)
         self.lines.itemActivated.connect(self._jump)

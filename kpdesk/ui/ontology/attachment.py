@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from kpdesk.ui.dialogs import choose_paths
 from kpdesk.ui.session import Session
 from kpdesk.ui.widgets import STRETCH, button, column, label, row, styled, tooltip
 from kpdesk.wording import counted
@@ -58,11 +58,9 @@ class Attachment(QWidget):
     def ask(self) -> None:
         base = self._ontology.base
         folder = Path(base.path).parent if base else self._session.workspace.path.parent
-        dialog = QFileDialog(self.window(), "Attach an existing ontology", str(folder), _FILES)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.accepted.connect(lambda: self.read(Path(dialog.selectedFiles()[0])))
-        dialog.open()
+        choose_paths(
+            self.window(), "Attach an existing ontology", folder, lambda paths: self.read(paths[0]), _FILES
+        )
 
     def read(self, path: Path) -> None:
         def attached(count: int) -> None:

@@ -244,9 +244,9 @@ class ConceptTree(QTreeWidget):
             for row in rows:
                 row.setSelected(True)
             if rows:
-                self.setCurrentItem(rows[0], 0, QItemSelectionModel.SelectionFlag.NoUpdate)
                 if not self.viewport().rect().contains(self.visualItemRect(rows[0]).center()):
                     self.scrollToItem(rows[0], QTreeWidget.ScrollHint.PositionAtCenter)
+                self.setCurrentItem(rows[0], 0, QItemSelectionModel.SelectionFlag.NoUpdate)
         return bool(rows)
 
     def deselect(self) -> None:
