@@ -13,7 +13,7 @@ import kpdesk_resources
 from kpdesk import home
 from kpdesk.errors import UserError
 from kpdesk_ml.errors import ModelError
-from kpdesk_ml.manifest import Manifest
+from kpdesk_ml.manifest import MANIFEST, Manifest
 from kpdesk_ml.spans import Step
 
 SUFFIX = ".kpmodel"
@@ -124,12 +124,13 @@ def export_model(_project: Path, model_id: str | None, target: Path) -> Generato
 
 
 def import_model(_project: Path, source: Path) -> Generator[Step, None, tuple[str | None, bool]]:
-    """From an exported file, or from a folder that `kpdesk finetune` or `kpdesk train` wrote."""
+    """From an exported file, or from the manifest in a folder that a training command wrote."""
     from kpdesk_ml.archive import pack, unpack
 
     yield Step("Checking the model", 0, 0)
     with drafting() as draft:
-        if source.is_dir():
-            pack(source, source := draft.with_name(source.resolve().name + ".zip"))
+        if source.name == MANIFEST:
+            folder, source = source.parent, draft.with_name(f"{source.resolve().parent.name}{SUFFIX}")
+            pack(folder, source)
         unpack(source, draft)
         return adopt(draft)

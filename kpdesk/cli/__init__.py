@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from kpdesk.cli import projects, tagging, training
+from kpdesk.cli import comparing, finetuning, projects, tagging, training
 from kpdesk.errors import EXPECTED, explain
 
 
@@ -18,7 +18,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         prog="kpdesk", description="Without a command, `kpdesk [PROJECT]` opens the window."
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (projects, tagging, training):
+    for module in (projects, tagging, finetuning, training, comparing):
         module.register(commands)
     return parser, list(commands.choices)
 

@@ -5,6 +5,17 @@ from kpdesk_ml.judging import FOLDS, LEAST_RECORDS, Comparison, Verdict
 
 AMPLE = 100  # Labelled records. See the learning curve in docs/training.md.
 
+ON_THE_TRIAL = (
+    "So that the test is fair, the new figures come from a trial copy that had not learnt from the records "
+    "it was tested on. The new model itself learnt from them too."
+)
+CHANGES = {  # By the fields of `Comparison`.
+    "gained": "Now finds",
+    "lost": "Now misses",
+    "mended": "Stops suggesting",
+    "spoilt": "Now wrongly suggests",
+}
+
 _HEADLINES = {
     Verdict.BETTER: "The new model is better",
     Verdict.PROBABLY_BETTER: "The new model is probably better",

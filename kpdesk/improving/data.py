@@ -86,6 +86,6 @@ def survey(project: Path, files: Sequence[Path]) -> Generator[Step, None, Survey
         manifest = models.look_up(workspace.highlighting.model_id).manifest
         others = workspace.review.count() - workspace.review.finished_count()
     seen = manifest.fingerprints if manifest else frozenset()
-    unseen = sum(fingerprint(example.text) not in seen for example in examples)
+    unseen = judging.count_unseen(examples, seen)
     characters = sum(len(example.text) for example in examples)
     return Survey(tuple(sources), characters, unseen, len(judging.split(examples, seen).held_out), others)

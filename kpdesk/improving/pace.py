@@ -8,6 +8,7 @@ from kpdesk.improving.data import Survey
 from kpdesk.improving.plans import MOST_ABSTRACTS, Plan
 from kpdesk.wording import counted
 from kpdesk_ml.judging import FOLDS
+from kpdesk_ml.training.methods.catalogue import METHODS
 from kpdesk_ml.training.tuning import Tuning
 
 _CHARACTERS = 1500  # Of a typical abstract.
@@ -20,6 +21,9 @@ def _reference_seconds(plan: Plan, survey: Survey) -> float:
         run = method.effort * (0.1 * labelled + 0.02 * min(survey.others, method.unlabelled))
         return _START + run * (FOLDS + 1 if plan.cross_validate else 2)
     recipe, others = method.recipe, min(survey.others, MOST_ABSTRACTS)
+    runs = FOLDS + 1 if plan.cross_validate else 1
+    if METHODS[recipe.name].family == "crf":
+        return _START + 0.1 * labelled * runs
     taught = labelled + (others if method.teacher else 0)
 
     def repeats(texts: float) -> float:
@@ -29,7 +33,7 @@ def _reference_seconds(plan: Plan, survey: Survey) -> float:
     run = 0.003 * read * recipe.vector_epochs * repeats(read)
     run += 0.015 * read * (recipe.language.epochs if recipe.language else 0)
     run += 0.009 * taught * recipe.schedule.epochs * repeats(taught)
-    return _START + run * (FOLDS + 1 if plan.cross_validate else 1)
+    return _START + run * runs
 
 
 def _paces() -> dict[str, float]:

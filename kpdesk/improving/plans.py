@@ -1,7 +1,7 @@
 """The wizard's choices, and the work that carries them out."""
 
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,10 +15,12 @@ from kpdesk_ml import judging
 from kpdesk_ml.judging import Comparison, Split
 from kpdesk_ml.manifest import Manifest, fingerprint
 from kpdesk_ml.spans import Example, Span, Step
+from kpdesk_ml.training.methods.results import Row
 from kpdesk_ml.training.settings import Recipe
 from kpdesk_ml.training.tuning import SCORING_PARENT, Tuning
 
 MOST_ABSTRACTS = 5000  # That retraining reads beside the labelled ones.
+_MOST_COMPARED = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,21 +44,35 @@ class Outcome:
     is_new: bool  # Or else the library had this very model already, and discarding it must leave it there.
     comparison: Comparison | None
     unseen: int  # The records that cross-validation would score.
-    records: int
+
+
+def _read(
+    project: Path, files: Sequence[Path], most: int
+) -> Generator[Step, None, tuple[list[Example], list[str]]]:
+    """The labelled records, and up to `most` other abstracts."""
+    require_training()
+    yield Step(READING, 0, 0)
+    with Workspace.open(project) as workspace:
+        examples, sources = yield from gather(workspace, files)
+        if problem := next((source.problem for source in sources if source.problem), ""):
+            raise UserError(problem)
+        return examples, other_abstracts(workspace, most)
+
+
+def compare_recipes(
+    project: Path, files: Sequence[Path], names: Sequence[str]
+) -> Generator[Step, None, list[Row]]:
+    examples, others = yield from _read(project, files, _MOST_COMPARED)
+    from kpdesk_ml.training.methods.comparison import compare
+
+    return (yield from compare(examples, names, others))
 
 
 def improve(project: Path, plan: Plan) -> Generator[Step, None, Outcome]:
     """Adds a model to the library, as its very last act. The project is only read."""
-    require_training()
     method, current = plan.method, models.folder_of(plan.current)
-    yield Step(READING, 0, 0)
-    with Workspace.open(project) as workspace:
-        examples, sources = yield from gather(workspace, plan.files)
-        others = other_abstracts(
-            workspace, method.unlabelled if isinstance(method, Tuning) else MOST_ABSTRACTS
-        )
-    if problem := next((source.problem for source in sources if source.problem), ""):
-        raise UserError(problem)
+    most = method.unlabelled if isinstance(method, Tuning) else MOST_ABSTRACTS
+    examples, others = yield from _read(project, plan.files, most)
     seen = Manifest.read(current).fingerprints
     with models.drafting() as draft:
         if isinstance(method, Tuning):
@@ -69,8 +85,7 @@ def improve(project: Path, plan: Plan) -> Generator[Step, None, Outcome]:
             comparison = yield from _retrain(current, examples, draft, others, method, plan)
         yield Step("Saving", 1, 1)  # The last chance to notice a cancel.
         model_id, is_new = models.adopt(draft)
-    unseen = sum(fingerprint(example.text) not in seen for example in examples)
-    return Outcome(model_id, is_new, comparison, unseen, len(examples))
+    return Outcome(model_id, is_new, comparison, judging.count_unseen(examples, seen))
 
 
 def _retrain(
@@ -84,6 +99,7 @@ def _retrain(
     from kpdesk_ml.loading import load_tagger
     from kpdesk_ml.scoring import hard_f1
     from kpdesk_ml.training import pipeline
+    from kpdesk_ml.training.methods.saving import train_method
     from kpdesk_ml.training.teachers import tag_in_steps
 
     seen = Manifest.read(current).fingerprints
@@ -93,16 +109,18 @@ def _retrain(
     def tag(folder: Path, records: Sequence[Example]) -> Generator[Step, None, list[list[Span]]]:
         return tag_in_steps(load_tagger(folder).tag, [record.text for record in records], "Comparing")
 
+    def train(records: Sequence[Example], folder: Path) -> Generator[Step, None, Manifest]:
+        return train_method(method.recipe.name, records, folder, others, plan.name, method.recipe, teacher)
+
     def trial(parts: Split) -> Generator[Step, None, list[list[Span]]]:
         with TemporaryDirectory(dir=out.parent) as scratch:
-            for step in pipeline.train(parts.training, Path(scratch), method.recipe, others, teacher):
-                yield replace(step, score=None)  # It is a score on other records than these.
+            yield from train(parts.training, Path(scratch))
             return (yield from tag(Path(scratch), parts.held_out))
 
     _, watched = pipeline.split(examples, teacher.fingerprints if teacher else ())
     if watched and seen.isdisjoint(fingerprint(example.text) for example in watched):
         yield Step(SCORING_PARENT, 1, 1, score=hard_f1(watched, (yield from tag(current, watched))))
-    manifest = yield from pipeline.train(examples, out, method.recipe, others, teacher, plan.name)
+    manifest = yield from train(examples, out)
     if plan.cross_validate:
         held_out, new = yield from judging.cross_validate(examples, seen | taught, trial)
     else:

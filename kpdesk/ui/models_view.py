@@ -9,16 +9,18 @@ from PySide6.QtWidgets import QFileDialog, QFormLayout, QHeaderView, QTreeWidget
 from kpdesk import models
 from kpdesk.models import Stored
 from kpdesk.ui import theme
+from kpdesk.ui.dialogs import choose_paths
 from kpdesk.ui.session import Session
 from kpdesk.ui.view import View
 from kpdesk.ui.widgets import STRETCH, button, column, confirm, label, panel, row, splitter, styled
 from kpdesk.ui.wizard import open_wizard
 from kpdesk.wording import counted
 from kpdesk.workspace import Changes
-from kpdesk_ml.manifest import Manifest
+from kpdesk_ml.manifest import MANIFEST, Manifest
 
 _FACTS = ("Made", "Method", "Started from", "Learnt from", "Scores")
-_FILTER = f"kpdesk models (*{models.SUFFIX});;All files (*)"
+_EXPORTED = f"kpdesk models (*{models.SUFFIX})"
+_IMPORTED = f"kpdesk models (*{models.SUFFIX} {MANIFEST});;All files (*)"
 
 
 class ModelsView(View):
@@ -161,8 +163,8 @@ class ModelsView(View):
         self.follow(Changes(everything=True))
 
     def _ask_import(self) -> None:
-        if chosen := QFileDialog.getOpenFileName(self, "Import a model", "", _FILTER)[0]:
-            self.import_model(Path(chosen))
+        start = self.workspace.path.parent
+        choose_paths(self, "Import a model", start, lambda paths: self.import_model(paths[0]), _IMPORTED)
 
     def import_model(self, source: Path) -> None:
         self.session.run("Importing the model", models.import_model, source, then=self._on_imported)
@@ -179,8 +181,10 @@ class ModelsView(View):
     def _ask_export(self) -> None:
         stem = "".join(letter if letter.isalnum() else "-" for letter in self._current().name[:60]).strip("-")
         start = self.workspace.path.with_name(f"{stem or 'model'}{models.SUFFIX}")
-        if chosen := QFileDialog.getSaveFileName(self, "Export the model", str(start), _FILTER)[0]:
-            self.export_model(Path(chosen))
+        saving = QFileDialog.FileMode.AnyFile
+        choose_paths(
+            self, "Export the model", start, lambda paths: self.export_model(paths[0]), _EXPORTED, saving
+        )
 
     def export_model(self, target: Path) -> None:
         def say(written: Path) -> None:

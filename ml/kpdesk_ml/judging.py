@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from kpdesk_ml.manifest import fingerprint
 from kpdesk_ml.scoring import Estimate, Scores, f1_gain, hard_counts, score
@@ -72,6 +72,11 @@ def distinct(examples: Iterable[Example]) -> list[Example]:
     return list(firsts.values())
 
 
+def count_unseen(examples: Iterable[Example], seen: Collection[str]) -> int:
+    """How many records a model with these fingerprints can be scored on."""
+    return sum(fingerprint(example.text) not in seen for example in distinct(examples))
+
+
 def split(examples: Sequence[Example], seen: Collection[str], fold: int = 0) -> Split:
     """A record's fold is fixed by its text. One with a fingerprint in `seen` is never held out."""
     parts = Split([], [])
@@ -91,19 +96,21 @@ def cross_validate(
     splits = [parts for fold in range(FOLDS) if (parts := split(examples, seen, fold)).held_out]
     found: list[Sequence[Span]] = []
     for number, parts in enumerate(splits, 1):
-        found += yield from staged(trial(parts), f"Cross-validating, part {number} of {len(splits)}")
+        stage = f"Cross-validating, part {number} of {len(splits)}"
+        # A trial's own scores are on other records than the curve's, so they are kept off it.
+        found += yield from restated(trial(parts), stage=stage, score=None, loss=None)
     return [example for parts in splits for example in parts.held_out], found
 
 
-def staged(work: Generator[Step, None, T], stage: str) -> Generator[Step, None, T]:
-    """The same work under another name."""
+def restated(work: Generator[Step, None, T], **changes: Any) -> Generator[Step, None, T]:
+    """The same work, with some fields of each step changed."""
     while True:
         try:
             step = next(work)
         except StopIteration as end:
             result: T = end.value
             return result
-        yield replace(step, stage=stage)
+        yield replace(step, **changes)
 
 
 def compare(examples: Sequence[Example], old: Spans, new: Spans) -> Comparison:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
 
 from kpdesk.improving import advice
 from kpdesk.improving.data import Source, Survey, survey
+from kpdesk.ui.dialogs import choose_paths
 from kpdesk.ui.session import Session
 from kpdesk.ui.tasks import Task
 from kpdesk.ui.widgets import STRETCH, button, column, label, row, styled, tooltip
@@ -63,11 +64,12 @@ class DataPage(Page):
         self.refresh()
 
     def _ask_files(self) -> None:
-        self.add([Path(name) for name in QFileDialog.getOpenFileNames(self, "Add labels")[0]])
+        start = self._session.workspace.path.parent
+        choose_paths(self, "Add labels", start, self.add, mode=QFileDialog.FileMode.ExistingFiles)
 
     def _ask_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, "Add a brat folder"):
-            self.add([Path(name)])
+        start = self._session.workspace.path.parent
+        choose_paths(self, "Add a brat folder", start, self.add, mode=QFileDialog.FileMode.Directory)
 
     def _show(self, found: Survey) -> None:
         self.survey = found

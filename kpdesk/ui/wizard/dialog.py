@@ -17,6 +17,7 @@ from kpdesk.ui.widgets import STRETCH, button, column, label, panel, row
 from kpdesk.ui.wizard.data_page import DataPage
 from kpdesk.ui.wizard.method_page import MethodPage
 from kpdesk.ui.wizard.parts import Page, SetUpPage
+from kpdesk.ui.wizard.recipes_page import RecipesPage
 from kpdesk.ui.wizard.result_page import ResultPage
 from kpdesk.ui.wizard.training_page import TrainingPage
 from kpdesk.workspace import Changes
@@ -41,28 +42,32 @@ class Wizard(QDialog):
         self.session, self.workspace = session, session.workspace
         self.task: Task | None = None
         self.outcome: Outcome | None = None
-        self._run: tuple[Plan, Survey] | None = None  # The training under way, or the last.
+        self._run: tuple[Plan, Survey] | None = None  # What led to the outcome.
         self._counted: object = None
 
         self.data, self.method = DataPage(session), MethodPage()
         self.training, self.result_page = TrainingPage(), ResultPage()
         self._order: list[Page] = [self.data, self.method, self.training, self.result_page]
         self._pages = QStackedWidget()
-        for page in self._order:
+        self.recipes = RecipesPage(session)
+        for page in (*self._order, self.recipes):
             self._pages.addWidget(page)
         self._steps = [label(f"{number}   {name}") for number, name in enumerate(_STEPS, 1)]
         rail = panel(column(*self._steps, STRETCH, margins=(12, 24, 12, 12), gap=2), "rail")
         rail.setMinimumWidth(150)
 
         self.message = label(role="danger", wrap=True)
-        self.back = button("Back", lambda: self._go(self.data))
-        self.next = button("Next", self._choose_method, "primary")
-        self.start = button("Start", lambda: self._train(self.method.plan()), "primary")
+        self.back = button("Back", lambda: self._go(self.method if self.page is self.recipes else self.data))
+        self.next = button("Next", lambda: self._go(self.method), "primary")
+        self.start = button("Start", self._start, "primary")
         self.cancel = button("Cancel training", self._cancel)
         self.leave = button("Close", self.hide)
         self.discard = button("Discard it", self._discard)
         self.use = button("Use the new model", self._use)
-        self._buttons = [self.back, self.cancel, self.leave, self.next, self.start, self.discard, self.use]
+        self.pick = button("Retrain with the selected one", self._pick_recipe)
+        self.compare = button("Compare", self._compare, "primary")
+        self._buttons = [self.back, self.cancel, self.leave, self.next, self.start]
+        self._buttons += [self.pick, self.compare, self.discard, self.use]
         footer = row(self.message, *self._buttons, margins=(16, 10, 16, 10))
         footer.setStretch(0, 1)
         self.setLayout(column(row(rail, self._pages, gap=0), panel(footer, "footer"), gap=0))
@@ -71,6 +76,9 @@ class Wizard(QDialog):
         self._recount.timeout.connect(self._count)
         self.data.surveyed.connect(self._on_surveyed)
         self.result_page.cross_validation_wanted.connect(self._cross_validate)
+        self.method.comparison_wanted.connect(lambda: self._go(self.recipes))
+        self.recipes.changed.connect(self._on_surveyed)
+        self.recipes.failed.connect(self._on_failed)
         session.changed.connect(self._on_changed)
         if missing := improving.missing_packages():
             self._pages.addWidget(first := SetUpPage(missing))
@@ -82,14 +90,16 @@ class Wizard(QDialog):
     def page(self) -> QWidget | None:
         return self._pages.currentWidget()
 
-    def _go(self, page: Page, message: str = "") -> None:
+    def _go(self, page: Page) -> None:
         self._pages.setCurrentWidget(page)
-        self.message.setText(message)
+        self.message.clear()
+        current = self.method if page is self.recipes else page
         for step, its_page in zip(self._steps, self._order, strict=True):
-            _set_role(step, "current step" if its_page is page else "step")
+            _set_role(step, "current step" if its_page is current else "step")
         shown = {
             self.data: [self.leave, self.next],
             self.method: [self.back, self.start],
+            self.recipes: [self.back, self.pick, self.compare],
             self.training: [self.cancel, self.leave],
             self.result_page: [self.discard, self.use],
         }.get(page, [self.leave])
@@ -125,16 +135,29 @@ class Wizard(QDialog):
     def _on_surveyed(self) -> None:
         for forward in (self.next, self.start):
             forward.setEnabled(self.data.is_usable)
+        self.compare.setEnabled(bool(self.recipes.task or self.recipes.ticked))
+        self.compare.setText("Stop" if self.recipes.task else "Compare")
+        self.compare.setAccessibleName(self.compare.text())
         if self.data.survey:
             current = models.look_up(self.workspace.highlighting.model_id)
             self.method.prepare(self.data.survey, self.data.files, current, self.workspace.path.stem)
 
-    def _choose_method(self) -> None:
+    def _compare(self) -> None:
+        self.message.clear()
+        if self.recipes.task:
+            self.recipes.task.cancel()
+        else:
+            self.recipes.start(self.data.files)
+
+    def _pick_recipe(self) -> None:
+        self.method.choose_recipe(self.recipes.selected)
         self._go(self.method)
 
-    def _train(self, plan: Plan) -> None:
-        survey = self.data.survey
-        assert survey is not None
+    def _start(self) -> None:
+        if self.data.survey:
+            self._train(self.method.plan(), self.data.survey)
+
+    def _train(self, plan: Plan, survey: Survey) -> None:
         self.task = task = self.session.run("Training", improve, plan)
         task.failed.disconnect(self.session.failed)
         task.progressed.connect(self.training.follow)
@@ -181,7 +204,8 @@ class Wizard(QDialog):
 
     def _cross_validate(self) -> None:
         assert self._run is not None
-        self._train(replace(self._run[0], cross_validate=True))
+        plan, survey = self._run
+        self._train(replace(plan, cross_validate=True), survey)
 
     def _drop(self) -> None:
         outcome, self.outcome = self.outcome, None

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
@@ -21,31 +21,33 @@ from kpdesk import models
 from kpdesk.improving import pace
 from kpdesk.improving.data import Survey
 from kpdesk.improving.plans import Plan, Retraining
+from kpdesk.ui.dialogs import choose_paths
 from kpdesk.ui.widgets import STRETCH, Part, button, choice, column, label, panel, row, styled
 from kpdesk.ui.wizard.parts import Page, card
-from kpdesk_ml.training.settings import RECIPES, Recipe
+from kpdesk_ml.training.methods.catalogue import DEFAULT, METHODS
 from kpdesk_ml.training.tuning import Tuning
 
 _TEACHERS = ("The current model", "The bundled model", "A scispaCy or spaCy pipeline", "None: only my labels")
 _CURRENT, _BUNDLED, _SPACY, _NONE = range(len(_TEACHERS))
-_RATES = {"Automatic": None, "Small: stay close to the current model": 5e-4, "Large: start over": 1e-2}
+_RATES = {"Small": 1e-3, "Standard": Tuning().rate, "Large": 6e-3}
 
 
 def _number(name: str, value: int, least: int, most: int, step: int = 1, suffix: str = "") -> QSpinBox:
     box = QSpinBox(minimum=least, maximum=most, singleStep=step, suffix=suffix)
     box.setValue(value)
-    if not value and not least and not suffix:
-        box.setSpecialValueText("Automatic" * (name != "Random seed"))
     return styled(box, name=name)
 
 
 class MethodPage(Page):
+    comparison_wanted = Signal()
+
     def __init__(self) -> None:
         super().__init__(
             "How to learn", "Either way, your model stays as it is until you choose the new one."
         )
         self._survey: Survey | None = None
         self._current: str | None = None
+        self._teacher = ""
         self._files: tuple[Path, ...] = ()
 
         self.fine_tune = styled(QRadioButton("Fine-tune (recommended)"), "strong", "Fine-tune")
@@ -91,12 +93,14 @@ class MethodPage(Page):
         return card(row(option, STRETCH, estimate), column(*parts, margins=(22, 0, 0, 0)), gap=4)
 
     def _build_settings(self) -> QWidget:
-        self.recipe = choice("Recipe", list(RECIPES))
-        self.recipe.setCurrentText(Recipe().name)
+        self.recipe = choice("Recipe", [name for name, method in METHODS.items() if method.savable])
+        self.recipe.setCurrentText(DEFAULT)
         self.effort = _number("Length of training", 100, 10, 1000, 25, " %")
         self.rate = choice("Step size", list(_RATES))
+        self.rate.setCurrentText("Standard")
         self.unlabelled = _number("Other abstracts to mix in", Tuning().unlabelled, 0, 5000, 100)
         self.experts = _number("Your records to 100 of the teacher's", 0, 0, 1000, 2)
+        self.experts.setSpecialValueText("Automatic")
         self.seed = _number("Random seed", 0, 0, 999_999)
         self.cross_validate = styled(QCheckBox("Cross-validate: a slower, surer test"), name="Cross-validate")
         self._form = QFormLayout(horizontalSpacing=16, verticalSpacing=6)
@@ -106,7 +110,8 @@ class MethodPage(Page):
         for field in (self.recipe, self.effort, self.rate, self.unlabelled, self.experts, self.seed):
             field.setMinimumWidth(290)
             self._form.addRow(label(field.accessibleName()), field)
-        self._form.addRow(self.cross_validate)
+        self.compare = button("Compare methods on my labels…", self.comparison_wanted.emit, "link")
+        self._form.addRow(row(self.cross_validate, STRETCH, self.compare))
         return panel(self._form)
 
     def prepare(self, survey: Survey, files: list[Path], current: models.Stored, project: str) -> None:
@@ -115,6 +120,7 @@ class MethodPage(Page):
             current.id if current.manifest else None
         )  # A missing one gives way to the bundled one.
         start = models.look_up(self._current)
+        self._teacher = str(models.folder_of(self._current))
         can_tune = bool(start.manifest and start.manifest.kind == "neural")
         self._tuning_text.setText(
             f"Starts from “{start.name[:80]}”, learns this project's words, and adjusts to your decisions."
@@ -129,18 +135,31 @@ class MethodPage(Page):
         self._update()
 
     def _ask_pipeline(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, "Choose a spaCy pipeline"):
-            self.pipeline.setText(folder)
+        def take(paths: list[Path]) -> None:
+            self.pipeline.setText(str(paths[0]))
+
+        choose_paths(self, "Choose a spaCy pipeline", Path.home(), take, mode=QFileDialog.FileMode.Directory)
+
+    @property
+    def _has_network(self) -> bool:
+        """A CRF takes no teacher, and has nothing to set."""
+        return METHODS[self.recipe.currentText()].family == "network"
+
+    def choose_recipe(self, name: str) -> None:
+        self.recipe.setCurrentText(name)
+        self.retrain.setChecked(True)
 
     def _update(self) -> None:
         is_retraining = self.retrain.isChecked()
-        self._teaching.setVisible(is_retraining)
+        self._teaching.setVisible(is_retraining and self._has_network)
         for part in (self.pipeline, self._browse):
             part.setVisible(self.teacher.currentIndex() == _SPACY)
         self.advanced.setText(f"{'▾' if self.advanced.isChecked() else '▸'} Advanced")
         self._settings.setVisible(self.advanced.isChecked())
-        for field in (self.recipe, self.experts):
-            self._form.setRowVisible(field, is_retraining)
+        self._form.setRowVisible(self.recipe, is_retraining)
+        self._form.setRowVisible(self.experts, is_retraining and self._has_network)
+        for setting in (self.effort, self.seed):
+            self._form.setRowVisible(setting, self._has_network or not is_retraining)
         for field in (self.rate, self.unlabelled):
             self._form.setRowVisible(field, not is_retraining)
         plans = self._plan(self._tuning()), self._plan(self._retraining())
@@ -153,7 +172,7 @@ class MethodPage(Page):
         return Tuning(effort=effort, rate=rate, unlabelled=self.unlabelled.value(), seed=self.seed.value())
 
     def _retraining(self) -> Retraining:
-        recipe = RECIPES[self.recipe.currentText()]
+        recipe = METHODS[self.recipe.currentText()].recipe
         schedule = replace(
             recipe.schedule,
             epochs=max(round(recipe.schedule.epochs * self.effort.value() / 100), 1),
@@ -161,12 +180,13 @@ class MethodPage(Page):
             seed=self.seed.value(),
         )
         teachers = {
-            _CURRENT: str(models.folder_of(self._current)),
+            _CURRENT: self._teacher,
             _BUNDLED: "bundled",
             _SPACY: self.pipeline.text().strip() or "en_core_sci_lg",
             _NONE: "",
         }
-        return Retraining(replace(recipe, schedule=schedule), teachers[self.teacher.currentIndex()])
+        teacher = teachers[self.teacher.currentIndex() if self._has_network else _NONE]
+        return Retraining(replace(recipe, schedule=schedule), teacher)
 
     def _plan(self, method: Tuning | Retraining) -> Plan:
         name = self.name.text().strip() or self.name.placeholderText()

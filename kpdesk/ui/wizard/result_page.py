@@ -15,12 +15,6 @@ _MEASURES = {
     "recall": "Recall: your keyphrases that it finds",
     "f1": "F1: both together",
 }
-_CHANGES = {
-    "gained": "Now finds",
-    "lost": "Now misses",
-    "mended": "Stops suggesting",
-    "spoilt": "Now wrongly suggests",
-}
 _SHOWN = 5
 
 
@@ -44,12 +38,12 @@ class ResultPage(Page):
                 table.addWidget(cell, line, place, right)
         self._table = card(table)
 
-        self.phrases = {change: label(wrap=True) for change in _CHANGES}
+        self.phrases = {change: label(wrap=True) for change in advice.CHANGES}
         examples = QGridLayout()
         examples.setContentsMargins(0, 4, 0, 4)
         examples.setHorizontalSpacing(16)
         examples.setColumnStretch(1, 1)
-        for line, (change, title) in enumerate(_CHANGES.items()):
+        for line, (change, title) in enumerate(advice.CHANGES.items()):
             examples.addWidget(label(title, "muted"), line, 0, Qt.AlignmentFlag.AlignTop)
             examples.addWidget(self.phrases[change], line, 1)
         self._examples = panel(examples)
@@ -78,8 +72,7 @@ class ResultPage(Page):
             f"That takes about {slower}."
         )
         self._method.setText(
-            "So that the test is fair, these figures come from a trial copy that had not learnt from the "
-            "records it was tested on. The new model itself learnt from them too."
+            advice.ON_THE_TRIAL
             if isinstance(plan.method, Tuning) or plan.cross_validate
             else "Neither model learnt from the records that it was tested on."
         )
