@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Set up kpdesk in .venv, then run it or its checks.
+"""Set up kpdesk in .venv, then run it or its checks; or build the app for people without Python.
 
 python3 installer/bootstrap.py run [ARGS...]    open the window, or pass ARGS to the kpdesk command
 python3 installer/bootstrap.py test [ARGS...]   lint, types, import rules and tests; ARGS go to pytest
+python3 installer/bootstrap.py build [--pack]   the app, in dist/; --pack adds the file to hand out
 """
 
 # This file keeps to syntax that older Pythons can parse, so that they get as far as the version message.
@@ -24,6 +25,7 @@ OLDEST_PYTHON = (3, 11)
 # On Linux, PyPI's torch is a CUDA build of several gigabytes. Only a CPU build has this version.
 CPU_TORCH = "torch==2.13.0+cpu"
 CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
+PYINSTALLER = "pyinstaller>=6.10"
 
 # What Qt's libraries and its xcb plugin link to (readelf -d), and Debian's package for each.
 QT_LIBRARIES = {
@@ -73,7 +75,8 @@ class SetupError(Exception):
 
 
 def main(arguments: list[str]) -> int:
-    if not arguments or arguments[0] not in ("run", "test"):
+    commands = {"run": run, "test": test, "build": build}
+    if not arguments or arguments[0] not in commands:
         say(__doc__)
         return 0 if arguments in (["-h"], ["--help"]) else 2
     try:
@@ -82,7 +85,7 @@ def main(arguments: list[str]) -> int:
                 f"kpdesk needs Python {OLDEST_PYTHON[0]}.{OLDEST_PYTHON[1]} or newer, and this is "
                 f"{sys.version_info[0]}.{sys.version_info[1]}. Get one from https://www.python.org/downloads/."
             )
-        return run(arguments[1:]) if arguments[0] == "run" else test(arguments[1:])
+        return commands[arguments[0]](arguments[1:])
     except SetupError as error:
         say(str(error))
         return 1
@@ -113,9 +116,23 @@ def test(arguments: list[str]) -> int:
     return run_checks(python, {**CHECKS, "pytest": CHECKS["pytest"] + arguments})
 
 
+def build(arguments: list[str]) -> int:
+    if arguments not in ([], ["--pack"]):
+        raise SetupError("The only option of build is --pack.")
+    # The app carries copies of these. PyInstaller would leave a missing one out, with only a warning.
+    if not provide_system_libraries():
+        return 1
+    # Not .venv, because PyInstaller takes along whatever a library is able to import.
+    python = environment("build/venv")
+    install(python, ["train"], tools=(PYINSTALLER,))
+    return subprocess.call([str(python), str(ROOT / "installer" / "freeze.py"), *arguments])
+
+
 def run_checks(python: Path, checks: dict[str, list[str]]) -> int:
     """Runs all of them, so that one pass shows every failure."""
     variables = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}
+    if sys.platform == "win32":  # It would read and write the tests' files in a regional encoding.
+        variables["PYTHONUTF8"] = "1"
     failed = []
     for name, arguments in checks.items():
         say(f"== {name}")
@@ -125,9 +142,9 @@ def run_checks(python: Path, checks: dict[str, list[str]]) -> int:
     return 1 if failed else 0
 
 
-def environment() -> Path:
-    """The Python of .venv, which is created if need be."""
-    folder = ROOT / ".venv"
+def environment(name: str = ".venv") -> Path:
+    """The Python of a virtual environment in the checkout, which is created if need be."""
+    folder = ROOT / name
     python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
     if python.exists():
         return python
@@ -144,12 +161,12 @@ def environment() -> Path:
     return python
 
 
-def install(python: Path, extras: list[str]) -> None:
+def install(python: Path, extras: list[str], tools: tuple[str, ...] = ()) -> None:
     """Installs the checkout, unless that was done for this pyproject.toml with at least these extras."""
-    stamp = ROOT / ".venv" / "kpdesk-installed.txt"
+    stamp = python.parent.parent / "kpdesk-installed.txt"
     # An editable install points at the checkout's path, so a move calls for a new one.
     digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
-    if stamp.exists() and {digest, *extras} <= set(stamp.read_text(encoding="utf-8").split()):
+    if stamp.exists() and {digest, *extras, *tools} <= set(stamp.read_text(encoding="utf-8").split()):
         return
     say("Installing kpdesk and its libraries. The first time, this takes a few minutes.")
     if not succeeds([str(python), "-m", "pip", "--version"], quiet=True):
@@ -159,9 +176,9 @@ def install(python: Path, extras: list[str]) -> None:
     if "train" in extras and sys.platform == "linux":
         install_cpu_torch(pip)
         wanted.append(CPU_TORCH)  # So that pip fails rather than swap it for a CUDA build.
-    if not succeeds([*pip, *wanted]):
+    if not succeeds([*pip, *wanted, *tools]):
         raise SetupError("pip failed, for the reason above. Check the network and the free disk space.")
-    stamp.write_text(" ".join([digest, *extras]), encoding="utf-8")
+    stamp.write_text(" ".join([digest, *extras, *tools]), encoding="utf-8")
 
 
 def install_cpu_torch(pip: list[str]) -> None:

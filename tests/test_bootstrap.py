@@ -42,7 +42,7 @@ def test_installs_again_only_for_new_extras_or_a_changed_pyproject(bootstrap):
 
     def installs(extras):
         commands.clear()
-        bootstrap.install(PYTHON, extras)
+        bootstrap.install(bootstrap.ROOT / ".venv/bin/python", extras)
         return bool(commands)
 
     assert installs(["train"])
@@ -57,7 +57,7 @@ def test_a_failed_install_is_tried_again(bootstrap):
     record_commands(bootstrap, fails=lambda command: "--editable" in command)
     for _ in range(2):
         with pytest.raises(bootstrap.SetupError, match="pip failed"):
-            bootstrap.install(PYTHON, ["train"])
+            bootstrap.install(bootstrap.ROOT / ".venv/bin/python", ["train"])
 
 
 @pytest.mark.parametrize("configured", [True, False])
@@ -69,7 +69,7 @@ def test_pytorchs_index_is_asked_only_if_pips_own_sources_lack_a_cpu_build(
         bootstrap,
         fails=lambda command: not configured and command.endswith("--no-deps " + bootstrap.CPU_TORCH),
     )
-    bootstrap.install(PYTHON, ["train"])
+    bootstrap.install(bootstrap.ROOT / ".venv/bin/python", ["train"])
     assert any(bootstrap.CPU_TORCH_INDEX in command for command in commands) != configured
     assert commands[-1].endswith(f".[train] {bootstrap.CPU_TORCH}")
 
@@ -78,7 +78,7 @@ def test_pytorchs_index_is_asked_only_if_pips_own_sources_lack_a_cpu_build(
 def test_other_systems_take_pypis_torch_which_is_a_cpu_build_there(bootstrap, monkeypatch, platform):
     monkeypatch.setattr(sys, "platform", platform)
     commands = record_commands(bootstrap)
-    bootstrap.install(PYTHON, ["train"])
+    bootstrap.install(bootstrap.ROOT / ".venv/bin/python", ["train"])
     assert commands[-1].endswith(".[train]")
 
 
@@ -138,3 +138,22 @@ def test_a_python_without_venv_is_told_the_package(bootstrap, monkeypatch, capsy
     monkeypatch.setitem(sys.modules, "ensurepip", None)
     assert bootstrap.main(["test"]) == 1
     assert "-venv" in capsys.readouterr().err
+
+
+def test_the_app_is_built_in_an_environment_of_its_own(bootstrap, monkeypatch):
+    commands = record_commands(bootstrap)
+    bootstrap.provide_system_libraries = lambda: True
+    (bootstrap.ROOT / "build" / "venv").mkdir(parents=True)
+    monkeypatch.setattr(bootstrap.subprocess, "call", sys.exit)
+    with pytest.raises(SystemExit) as started:
+        bootstrap.main(["build"])
+    assert Path(started.value.code[0]).is_relative_to(bootstrap.ROOT / "build")
+    assert commands[-1].endswith(bootstrap.PYINSTALLER)
+    assert not list((bootstrap.ROOT / ".venv").iterdir())
+
+
+def test_no_app_is_built_without_the_system_libraries_that_it_must_carry(bootstrap):
+    commands = record_commands(bootstrap)
+    bootstrap.provide_system_libraries = lambda: False
+    assert bootstrap.main(["build"]) == 1
+    assert not commands
