@@ -31,4 +31,13 @@ def _load_neural(folder: Path, manifest: Manifest, threads: int) -> Tagger:
     return load_network(folder, manifest, threads)
 
 
-_LOADERS: dict[str, Callable[[Path, Manifest, int], Tagger]] = {"neural": _load_neural}
+def _load_linear(folder: Path, manifest: Manifest, threads: int) -> Tagger:
+    from kpdesk_ml.linear import load_linear
+
+    return load_linear(folder, manifest)
+
+
+_LOADERS: dict[str, Callable[[Path, Manifest, int], Tagger]] = {
+    "neural": _load_neural,
+    "linear": _load_linear,
+}

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from kpdesk_ml.choice import LEAST_PROBABILITY, Calibration, choose
+from kpdesk_ml.echo import echo
 from kpdesk_ml.lattice import span_probabilities
-from kpdesk_ml.passages import Inputs, Passage, batches, lay_out, split_passages
+from kpdesk_ml.passages import Inputs, Passage, Reader, batches, lay_out, split_passages
 from kpdesk_ml.spans import Span
 from kpdesk_ml.tags import Scheme
 from kpdesk_ml.tokens import Floats
@@ -26,6 +27,8 @@ class NeuralTagger:
     calibration: Calibration
     threshold: float
     threads: int = 1
+    read: Reader = split_passages
+    echoes: bool = False  # See `echo`.
 
     def tag(self, texts: Sequence[str], floor: float | None = None) -> list[list[Span]]:
         floor = self.threshold if floor is None else floor
@@ -36,7 +39,7 @@ class NeuralTagger:
 
     def candidates(self, texts: Sequence[str]) -> list[list[Span]]:
         """Every span that the CRF finds at all likely, overlapping ones too, with its own probability."""
-        owned = [(owner, passage) for owner, text in enumerate(texts) for passage in split_passages(text)]
+        owned = [(owner, passage) for owner, text in enumerate(texts) for passage in self.read(text)]
         groups = list(batches([passage.width for _, passage in owned], _PLACES_A_BATCH))
         work = [[owned[index][1] for index in group] for group in groups]
         if self.threads > 1 and len(work) > 1:
@@ -49,7 +52,7 @@ class NeuralTagger:
         for group, result in zip(groups, results, strict=True):
             for index, spans in zip(group, result, strict=True):
                 found[owned[index][0]] += spans
-        return found
+        return list(map(echo, texts, found)) if self.echoes else found
 
     def _read(self, passages: Sequence[Passage]) -> list[list[Span]]:
         inputs = lay_out(passages, self.vocabulary)

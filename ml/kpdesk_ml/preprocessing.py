@@ -42,6 +42,10 @@ class Preprocessing:
     content_only: bool = False  # Stop words and punctuation are left out. A span may still run across them.
     max_sentence: int = MAX_SENTENCE
 
+    def __post_init__(self) -> None:
+        if not 1 <= self.max_sentence <= MAX_SENTENCE:
+            raise ValueError(f"a sentence cannot be cut at {self.max_sentence} words")
+
     @classmethod
     def of(cls, network: Mapping[str, Any]) -> "Preprocessing":
         """From a network's settings, as its manifest holds them."""

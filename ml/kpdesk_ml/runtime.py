@@ -11,6 +11,7 @@ from kpdesk_ml.folders import GRAPH, read_checked, read_vocabulary, reading
 from kpdesk_ml.manifest import Manifest, damaged
 from kpdesk_ml.neural import NeuralTagger
 from kpdesk_ml.passages import Inputs
+from kpdesk_ml.preprocessing import Preprocessing
 from kpdesk_ml.tags import SCHEMES
 from kpdesk_ml.tokens import Floats
 
@@ -37,6 +38,8 @@ def load_network(folder: Path, manifest: Manifest, threads: int) -> NeuralTagger
             Calibration(**{name: float(value) for name, value in manifest.settings["calibration"].items()}),
             manifest.threshold,
             threads,
+            read=Preprocessing.of(manifest.settings["network"]),
+            echoes=bool(manifest.settings.get("echo")),
         )
         tagger.tag(["A trial\nIt shows now, and not in the middle of a job, whether the parts fit."])
     return tagger

@@ -4,12 +4,13 @@ import json
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 from kpdesk.cli import main, tagging
 from kpdesk_ml.manifest import Manifest
-from kpdesk_ml.training.settings import RECIPES
+from kpdesk_ml.training.methods.catalogue import METHODS
 from kpdesk_resources import SAMPLE
 from tests.ml.corpus import TINY, invent
 
@@ -54,7 +55,7 @@ def test_extract_prints_nothing_if_a_file_or_the_model_is_missing(kpdesk, tmp_pa
 
 
 def test_a_trained_model_is_scored_only_on_what_it_has_not_seen(kpdesk, tmp_path, monkeypatch):
-    monkeypatch.setitem(RECIPES, TINY.name, TINY)
+    monkeypatch.setitem(METHODS, TINY.name, replace(METHODS[TINY.name], recipe=TINY))
     examples, model = invent(80), tmp_path / "model"
     labels = write_labels(tmp_path / "labels.jsonl", examples)
     few = write_labels(tmp_path / "few.jsonl", examples[:3])

@@ -34,7 +34,7 @@ def fit(
     scheme = SCHEMES[model.network.settings.scheme]
     targets: list[Targets] = []
     for done, example in enumerate([*expert, *synthetic]):
-        targets += make_targets(example, scheme, expert=done < len(expert))
+        targets += make_targets(example, scheme, expert=done < len(expert), read=model.read)
         if done % _TEXTS_A_STEP == 0:
             yield Step("Reading the labels", done, len(expert) + len(synthetic))
     if not targets:

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from kpdesk_ml.passages import Passage, batches, lay_out, split_passages
+from kpdesk_ml.passages import Passage, batches, lay_out
 from kpdesk_ml.spans import Step
 from kpdesk_ml.training.descent import Descent, shuffled_batches
 from kpdesk_ml.training.model import Model
@@ -56,7 +56,7 @@ def pretrain(model: Model, texts: Sequence[str], schedule: Schedule) -> Generato
     """Trains `model`'s lower layers in place. Returns the perplexity on texts kept out of this training."""
     passages: list[Passage] = []
     for done, text in enumerate(texts):
-        passages += split_passages(text)
+        passages += model.read(text)
         if done % 500 == 0:
             yield Step("Reading the texts", done, len(texts))
     held_out = passages[::_HELD_OUT]

@@ -14,7 +14,8 @@ from kpdesk_ml.choice import Calibration
 from kpdesk_ml.errors import ModelError
 from kpdesk_ml.manifest import Manifest
 from kpdesk_ml.neural import NeuralTagger
-from kpdesk_ml.passages import Inputs, lay_out, split_passages
+from kpdesk_ml.passages import Inputs, Reader, lay_out, split_passages
+from kpdesk_ml.preprocessing import Preprocessing
 from kpdesk_ml.tags import SCHEMES
 from kpdesk_ml.tokens import Floats
 from kpdesk_ml.training.network import Network
@@ -46,6 +47,11 @@ class Model:
     vocabulary: Vocabulary  # Its vectors are no part of the network, so words can be added at any time.
     calibration: Calibration = field(default_factory=Calibration)
     threshold: float = 0.4
+    echoes: bool = False  # See `echo`.
+    read: Reader = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.read = Preprocessing.of(asdict(self.network.settings))
 
     @classmethod
     def new(cls, settings: NetworkSettings, vocabulary: Vocabulary, seed: int = 0) -> "Model":
@@ -63,7 +69,8 @@ class Model:
             network = Network(NetworkSettings(**manifest.settings["network"]), vocabulary.vectors.shape[1])
             network.load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()})
             calibration = Calibration(**manifest.settings["calibration"])
-        return cls(network.to(best_device()), vocabulary, calibration, manifest.threshold)
+        echoes = bool(manifest.settings.get("echo"))
+        return cls(network.to(best_device()), vocabulary, calibration, manifest.threshold, echoes)
 
     def copy(self) -> "Model":
         return replace(self, network=copy.deepcopy(self.network).to(self.network.device))
@@ -77,6 +84,8 @@ class Model:
             self.vocabulary,
             self.calibration,
             self.threshold,
+            read=self.read,
+            echoes=self.echoes,
         )
 
     def save(self, folder: Path, manifest: Manifest) -> Manifest:
@@ -87,6 +96,7 @@ class Model:
             "network": asdict(network.settings),
             "calibration": asdict(self.calibration),
             "transitions": network.decoder.transitions().tolist(),
+            "echo": self.echoes,
         }
         files = {
             folders.WORDS: folders.pack_vocabulary(self.vocabulary),

@@ -1,12 +1,13 @@
 """Training from nothing: word vectors, language model, synthetic labels, tagger (Goli et al., 3.1.2)."""
 
 from collections.abc import Collection, Generator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from kpdesk_ml.errors import ModelError
 from kpdesk_ml.folders import require_vacant
 from kpdesk_ml.manifest import Manifest, fingerprint
+from kpdesk_ml.preprocessing import Preprocessing
 from kpdesk_ml.scoring import score
 from kpdesk_ml.spans import Example, Step
 from kpdesk_ml.training.calibration import calibrate
@@ -89,8 +90,9 @@ def train(
 def start_model(texts: Sequence[str], recipe: Recipe) -> Generator[Step, None, Model]:
     """The stages that need no labels: word vectors, then the language model."""
     seed = recipe.schedule.seed
-    epochs = _epochs(recipe.vector_epochs, len(texts), recipe)
-    vocabulary = yield from learn_word_vectors(texts, recipe.vector_size, epochs, seed)
+    epochs = scaled_epochs(recipe.vector_epochs, len(texts), recipe)
+    as_read = list(map(Preprocessing.of(asdict(recipe.network)).rewrite, texts))
+    vocabulary = yield from learn_word_vectors(as_read, recipe.vector_size, epochs, seed)
     model = Model.new(recipe.network, vocabulary, seed)
     if recipe.language and len(texts) > 1:  # One text is needed to measure perplexity, and one to learn.
         yield from pretrain(model, texts, replace(recipe.language, seed=seed))
@@ -106,12 +108,12 @@ def train_tagger(
 ) -> Generator[Step, None, None]:
     """The last stage. Each epoch's final step carries the hard F1 on `held_out`, if there are any."""
     schedule = recipe.schedule
-    schedule = replace(schedule, epochs=_epochs(schedule.epochs, len(expert) + len(synthetic), recipe))
+    schedule = replace(schedule, epochs=scaled_epochs(schedule.epochs, len(expert) + len(synthetic), recipe))
     if synthetic and schedule.experts_per_100 is None:
         rate = max(100 * len(expert) / len(synthetic), _LEAST_EXPERTS_PER_100)
         schedule = replace(schedule, experts_per_100=rate)
     yield from fit(model, expert, synthetic, schedule, held_out)
 
 
-def _epochs(epochs: int, texts: int, recipe: Recipe) -> int:
+def scaled_epochs(epochs: int, texts: int, recipe: Recipe) -> int:
     return round(epochs * min(max(_AMPLE_TEXTS / texts, 1), recipe.most_repeats))

@@ -59,6 +59,3 @@ class Recipe:
     language: Schedule | None = Schedule(epochs=3, rate=1e-2)  # None: no language model.
     schedule: Schedule = Schedule()  # Its seed is that of every stage.
     most_repeats: float = 4.0  # How many times as often few texts may be read.
-
-
-RECIPES = {recipe.name: recipe for recipe in [Recipe()]}

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from kpdesk_ml.passages import Passage, split_passages
+from kpdesk_ml.passages import Passage, Reader, split_passages
 from kpdesk_ml.spans import Example, Span
 from kpdesk_ml.tags import OUTSIDE, Scheme
 from kpdesk_ml.tokens import Floats
@@ -31,14 +31,16 @@ class Targets:
     expert: bool
 
 
-def make_targets(example: Labelled, scheme: Scheme, expert: bool) -> list[Targets]:
+def make_targets(
+    example: Labelled, scheme: Scheme, expert: bool, read: Reader = split_passages
+) -> list[Targets]:
     """One for each passage of the text."""
     if isinstance(example, Example):
         # Tags cannot nest, so of overlapping labels the longest comes first and takes the room.
         spans = [Span(start, end, 1.0) for start, end in sorted(example.spans, key=lambda s: s[0] - s[1])]
     else:
         spans = sorted(example.spans, key=lambda span: -span.confidence)
-    return [Targets(p, *_expect(p, spans, scheme), expert) for p in split_passages(example.text)]
+    return [Targets(p, *_expect(p, spans, scheme), expert) for p in read(example.text)]
 
 
 def _expect(passage: Passage, spans: Sequence[Span], scheme: Scheme) -> tuple[Floats, Floats]:
