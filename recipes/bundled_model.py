@@ -64,9 +64,8 @@ def study(stages: Stages) -> None:
     """More pupils for benchmarks/accuracy.py: other seeds, and each of two parts left out."""
     for seed in range(3):
         stages.pupil(seed)
-    for seed in range(2):
-        stages.pupil(seed, "no-hierarchy", replace(NETWORK, hierarchy=False))
-        stages.pupil(seed, "no-language-model", language=False)
+    stages.pupil(0, "no-hierarchy", replace(NETWORK, hierarchy=False))
+    stages.pupil(0, "no-language-model", language=False)
 
 
 def main() -> None:

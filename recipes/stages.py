@@ -26,9 +26,9 @@ from kpdesk_ml.training.settings import NetworkSettings, Recipe, Schedule
 from kpdesk_ml.training.targets import SoftExample
 from kpdesk_ml.training.word_vectors import learn_word_vectors
 
-NETWORK = NetworkSettings(dropout=0.1, word_dropout=0.05)
+NETWORK = NetworkSettings(hidden=48, context_size=15, dropout=0.1, word_dropout=0.05)
 LANGUAGE = Schedule(epochs=6, rate=1e-2, batch_places=16384)
-DISTILLING = Schedule(epochs=10, rate=1e-2, batch_places=16384)
+DISTILLING = Schedule(epochs=7, rate=1e-2, batch_places=16384)
 TEACHERS = [
     ("google-bert/bert-base-uncased", Schedule(epochs=4, rate=8e-5, weight_decay=0.01, batch_places=2600)),
     ("intfloat/e5-small-v2", Schedule(epochs=5, rate=2e-4, weight_decay=0.01, batch_places=2600, seed=1)),
