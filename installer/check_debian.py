@@ -46,7 +46,7 @@ class Debian:
     def command(self, *words: str, user: int = USER, network: bool = True) -> list[str]:
         script = f"export PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME=$3\n{_ENTER}"
         unshare = [str(shutil.which("unshare")), "--mount", *([] if network else ["--net"])]
-        return [*unshare, "sh", "-ec", script, "sh", str(self.root), str(user), str(self.folder), *words]
+        return [*unshare, "/bin/sh", "-ec", script, "sh", str(self.root), str(user), str(self.folder), *words]
 
     def install(self, packages: Sequence[str]) -> None:
         with step(f"apt-get install {' '.join(packages)}"):

@@ -45,7 +45,10 @@ _UNUSED_FILES = [
         )
     ),
 ]
-_USED_ALL_THE_SAME = ["torch/bin/torch_shm_manager", "simplemma/*/en.plzma", "*/imageformats/*qsvg.*"]
+_USED_ALL_THE_SAME = [
+    *("torch/bin/torch_shm_manager", "simplemma/*/en.plzma", "*/imageformats/*qsvg.*"),
+    "owlready2/pellet/LICENSE.txt",  # So that the folder exists: owlready2 lists it on import.
+]
 
 
 def _own_files() -> list[tuple[Path, Path]]:
