@@ -32,7 +32,7 @@ def write_corpus(sources: list[Path], count: int, path: Path, first: int = 1) ->
     draw = random.Random(first)
 
     def field(tag: str, chosen: list[str]) -> str:
-        for place in draw.choices(range(len(chosen)), k=len(chosen) // 8):
+        for place in draw.choices(range(len(chosen)), k=len(chosen) // 4):
             if len(chosen[place]) > 5 and chosen[place].isalpha():
                 chosen[place] = draw.choice(words)
         lines = (" ".join(chosen[start : start + 12]) for start in range(0, len(chosen), 12))

@@ -1,11 +1,9 @@
 """What a record shows: decisions first, then known terms and suggestions, the longest winning."""
 
 import re
-from collections import ChainMap
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
 from kpdesk.decisions import Decision, Offsets, Verdict, overlap
 from kpdesk.terms.grouping import Grouping
@@ -13,7 +11,7 @@ from kpdesk.terms.lexicon import Lexicon, Standing
 from kpdesk.terms.naming import is_generic
 from kpdesk.terms.phrases import Passage, Phrase
 from kpdesk.terms.values import Status
-from kpdesk.terms.words import TOKEN, analyse, beginnings, form_of, occurrences
+from kpdesk.terms.words import TOKEN, Finder, analyse, form_of
 from kpdesk_ml.spans import Span
 
 _WORD = re.compile(r"[^\W_]+[+#]*")
@@ -53,18 +51,18 @@ class Highlight:
         return self.state == State.SUGGESTED and not self.is_quiet
 
 
-def find(passage: Passage, keys: Container[str], begun: Container[str]) -> Iterator[tuple[Offsets, Phrase]]:
-    """Where the keys occur in a text, nested ones too. `begun` holds their beginnings."""
+def _find(passage: Passage, *finders: Finder) -> Iterator[tuple[Offsets, Phrase]]:
     tokens = list(TOKEN.finditer(passage.plain))
     words = [analyse(token[0]) for token in tokens]
-    for first, end, key in occurrences(words, keys, begun):
+    for first, end, key in sorted({found for finder in finders for found in finder.occurrences(words)}):
         phrase = Phrase(form_of(words[first:end]), key, passage.meanings.get(key, ""))
         yield (tokens[first].start(), tokens[end - 1].end()), phrase
 
 
 def find_phrases(passage: Passage, phrases: Collection[Phrase]) -> Iterator[Offsets]:
-    begun = {beginning for phrase in phrases for beginning in beginnings(phrase.key)}
-    return (span for span, found in find(passage, {p.key for p in phrases}, begun) if found in phrases)
+    """Where the phrases occur in a text, in order, also within longer ones."""
+    finder = Finder(phrase.key for phrase in phrases)
+    return (span for span, found in _find(passage, finder) if found in phrases)
 
 
 def compose(
@@ -107,9 +105,8 @@ def compose(
     for span in vouched or ():
         place(span, State.KEPT)
 
-    keys = ChainMap[str, Any](lexicon.keys, passage.meanings)
-    begun = ChainMap(lexicon.begun, {part: None for key in passage.meanings for part in beginnings(key)})
-    terms = [(span, grouping.term_of(phrase), phrase) for span, phrase in find(passage, keys, begun)]
+    found = _find(passage, lexicon.finder, Finder(passage.meanings))
+    terms = [(span, grouping.term_of(phrase), phrase) for span, phrase in found]
     known = [span for span, term, _ in terms if lexicon.standing(term).status >= Status.SYNONYM]
     suggested = [span for span, value in confidences.items() if value >= threshold and vouched is None]
     for span in sorted(known + suggested, key=lambda span: (span[0] - span[1], span)):

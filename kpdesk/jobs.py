@@ -83,12 +83,14 @@ class Job:
     def news(self) -> Iterator[Step | Done | Failed]:
         """What has happened since the last call. It never waits. `Done` or `Failed` comes last."""
         while not self._pipe.closed:
-            try:
-                if not self._pipe.poll():
+            is_alive = self.is_alive  # Asked first, so that its last words are not missed.
+            event: Step | Done | Failed
+            event = Failed("The work stopped unexpectedly, perhaps for lack of memory. Try it again.")
+            with suppress(EOFError, OSError):
+                if self._pipe.poll():
+                    event = self._pipe.recv()
+                elif is_alive:
                     return
-                event = self._pipe.recv()
-            except (EOFError, OSError):
-                event = Failed("The work stopped unexpectedly, perhaps for lack of memory. Try it again.")
             if not isinstance(event, Step):
                 self._pipe.close()
             yield event

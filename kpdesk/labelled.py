@@ -21,5 +21,5 @@ def load_labels(path: Path) -> list[LabelledRecord]:
     with Workspace.open(path) as workspace:
         labelled = workspace.review.labelled()
     if not labelled:
-        raise UserError(f"{path.name} has no finished records. Review some, and finish each with Ctrl+Enter.")
+        raise UserError(f"{path.name} has no finished records. Review some, and finish each.")
     return labelled

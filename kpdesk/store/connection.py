@@ -1,7 +1,9 @@
 """Connects to a SQLite file, and turns its failures into messages for the curator."""
 
+import os
 import sqlite3
 from pathlib import Path
+from urllib.parse import quote
 
 from sqlalchemy import Connection, NullPool, create_engine, event
 from sqlalchemy.engine import ExceptionContext
@@ -39,11 +41,16 @@ def _explain(path: Path, error: BaseException) -> StoreError | None:
     return None
 
 
+def address(path: Path) -> str:
+    """Not `as_uri`, which makes a host of a Windows share's server. SQLite refuses those."""
+    return f"file:{quote(os.fsencode(path.absolute()), safe='')}"
+
+
 def connect(path: Path) -> Connection:
     """A connection to an existing file. It begins no transaction by itself: see `Database.writing`."""
 
     def open_file() -> sqlite3.Connection:
-        return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True, timeout=_PATIENCE)
+        return sqlite3.connect(f"{address(path)}?mode=rw", uri=True, timeout=_PATIENCE)
 
     engine = create_engine("sqlite://", creator=open_file, poolclass=NullPool, isolation_level="AUTOCOMMIT")
 

@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import Executable, bindparam, delete, select
 from sqlalchemy.dialects.sqlite import insert
 
+from kpdesk.store import locks
 from kpdesk.store.files import open_project
 from kpdesk.store.schema import metadata
 
@@ -50,8 +51,10 @@ class Database:
         driver = self.connection.connection.driver_connection
         assert isinstance(driver, sqlite3.Connection)
         self._driver = driver
+        self._locks = locks.hold(path)
 
     def close(self) -> None:
+        self._locks.close()
         self.connection.close()
 
     @contextmanager

@@ -2,16 +2,17 @@
 
 import hashlib
 import os
-import tempfile
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
 from sqlalchemy import Connection
 
 from kpdesk import home
-from kpdesk.store.connection import DamagedProject, StoreError, connect
+from kpdesk.scratch import draft_of
+from kpdesk.store.connection import DamagedProject, StoreError, address, connect
 from kpdesk.store.schema import REVISION
 
 BACKUPS_KEPT = 5
@@ -27,8 +28,7 @@ def new_file(path: Path) -> Iterator[Path]:
         raise StoreError(f"The folder {path.parent} does not exist. Create it, or choose another.")
     if not os.access(path.parent, os.W_OK):
         raise StoreError(f"The folder {path.parent} is read-only. Choose a folder of your own.")
-    with tempfile.TemporaryDirectory(prefix=".kpdesk-", dir=path.parent) as scratch:
-        draft = Path(scratch, path.name)
+    with draft_of(path) as draft:
         yield draft
         if path.exists():
             raise StoreError(f"{path.name} exists already. Open it, or choose another name.")
@@ -46,10 +46,17 @@ def create(path: Path) -> None:
 
 
 def is_project(path: Path) -> bool:
-    """Looks only at the header, because SQLite may write to a database that it opens."""
-    with path.open("rb") as file:
-        header = file.read(72)
-    return header.startswith(b"SQLite format 3\0") and header[68:] == _APPLICATION_ID
+    """Through SQLite, because closing the file any other way drops all of this process's locks on it."""
+    try:
+        # As immutable, because SQLite may otherwise write to a database that it opens.
+        with closing(sqlite3.connect(f"{address(path)}?mode=ro&immutable=1", uri=True)) as database:
+            database.execute("PRAGMA writable_schema = ON")  # So that the header of a cut file is still read.
+            found: int = database.execute("PRAGMA application_id").fetchone()[0]
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_CANTOPEN:
+            raise StoreError(f"{path.name} cannot be read. Check its permissions.") from error
+        return False
+    return found == int.from_bytes(_APPLICATION_ID)
 
 
 def open_project(path: Path) -> Connection:
@@ -69,6 +76,7 @@ def open_project(path: Path) -> Connection:
         # closes, SQLite folds the log back in, and the project is one file again.
         connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         connection.exec_driver_sql("PRAGMA journal_size_limit = 8000000")
+        connection.exec_driver_sql("SELECT count(*) FROM settings").all()  # The first read opens the log.
     except BaseException:
         connection.close()
         raise

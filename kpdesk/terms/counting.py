@@ -10,7 +10,7 @@ import numpy as np
 from kpdesk.terms.abbreviations import split_off
 from kpdesk.terms.phrases import Passage, Phrase, parse
 from kpdesk.terms.values import Variant
-from kpdesk.terms.words import LONGEST_TERM, beginnings, form_of, occurrences, words_of
+from kpdesk.terms.words import Finder, form_of, words_of
 from kpdesk_ml.spans import Span
 
 _NAME_EVIDENCE = 3  # A phrase written with capitals this often, and never without, is a proper name.
@@ -35,14 +35,14 @@ class Census:
     def __init__(self) -> None:
         self._tallies: defaultdict[tuple[str, str, str], _Tally] = defaultdict(_Tally)
         self._keys: set[str] = set()
-        self._begun: set[str] = set()
+        self._finder = Finder()
         self._abbreviations: set[str] = set()
 
     def look_for(self, phrase: Phrase, text: str) -> _Tally:
         tally = self._tallies[phrase]
-        if phrase.key not in self._keys and phrase.key.count(" ") < LONGEST_TERM:
+        if phrase.key not in self._keys:
             self._keys.add(phrase.key)
-            self._begun.update(beginnings(phrase.key))
+            self._finder.add(phrase.key)
         tally.written += 1
         if text != tally.text and not tally.text.islower():
             text = split_off(text)[0]
@@ -69,7 +69,7 @@ class Census:
         found = Counter(
             [
                 (form_of(words[first:end]), key, meanings.get(key, ""))
-                for first, end, key in occurrences(words, self._keys, self._begun)
+                for first, end, key in self._finder.occurrences(words)
             ]
         )
         for definition in passage.definitions:  # The record attests the abbreviation, used again or not.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from kpdesk.terms.index import TermIndex
 from kpdesk.terms.phrases import Phrase, parse
-from kpdesk.terms.values import Term, Variant, summarise
+from kpdesk.terms.values import SPLIT, Term, Variant, summarise
 
 
 class Grouping:
@@ -31,7 +31,7 @@ class Grouping:
 
     def _labelled(self, label: str) -> str:
         phrase = parse(label)
-        return f"={phrase.form}" if phrase.form in self._split_forms else self._indexed(phrase)
+        return SPLIT + phrase.form if phrase.form in self._split_forms else self._indexed(phrase)
 
     def _joined(self, key: str) -> str:
         for _ in self._joins:  # Bounded, because new aliases can close a circle of joins.
@@ -41,7 +41,7 @@ class Grouping:
         return key
 
     def before_joins(self, phrase: Phrase) -> str:
-        return f"={phrase.form}" if phrase in self._splits else self._indexed(phrase)
+        return SPLIT + phrase.form if phrase in self._splits else self._indexed(phrase)
 
     def term_of(self, phrase: Phrase) -> str:
         """The term's key for a phrase in a text."""

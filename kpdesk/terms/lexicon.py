@@ -8,7 +8,7 @@ from kpdesk.concepts import Concept, ConceptId
 from kpdesk.terms.grouping import Grouping
 from kpdesk.terms.phrases import parse
 from kpdesk.terms.values import Status
-from kpdesk.terms.words import beginnings
+from kpdesk.terms.words import Finder
 
 
 class Standing(NamedTuple):
@@ -28,9 +28,8 @@ class Lexicon:
         self._returned = returned
         self._grouping = grouping
         self._claims: defaultdict[str, list[Standing]] = defaultdict(list)
-        # What to look for in a text to find the project's concepts. These only grow: each find is checked.
-        self.keys: dict[str, None] = {}
-        self.begun: dict[str, None] = {}
+        # What to look for in a text to find the project's concepts. It only grows: each find is checked.
+        self.finder = Finder()
 
     def standing(self, key: str) -> Standing:
         claims = self._claims.get(key)
@@ -48,8 +47,7 @@ class Lexicon:
             self._claims[term].append(standing)
             if standing.status >= Status.SYNONYM:
                 for key in (parse(standing.label).key, *self._grouping.keys_of(term)):
-                    self.keys[key] = None
-                    self.begun.update(dict.fromkeys(beginnings(key)))
+                    self.finder.add(key)
 
     def remove(self, standings: Iterable[Standing]) -> None:
         for standing in standings:

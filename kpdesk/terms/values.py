@@ -15,6 +15,8 @@ from kpdesk.terms.words import is_abbreviation
 
 RecordIds = NDArray[np.int32]
 
+SPLIT = "_"  # Starts the key of a variant that the curator split off. No phrase's key has it.
+
 
 class Status(IntEnum):
     """Where a term stands. When several apply, the greatest holds."""
@@ -75,7 +77,7 @@ def summarise(key: str, variants: Sequence[Variant]) -> Term:
         is_name=best.is_name and all(v.is_name or not v.suggested for v in named),
         attested=() if is_noun else [v.phrase.form for v in named],
     )
-    if key.startswith("="):  # Split off by the curator, so its label must not lead back to the old group.
+    if key.startswith(SPLIT):  # Split off by the curator, so its label must not lead back to the old group.
         label = best.text
     records = len(union(variants))
     mentions = sum(v.mentions for v in variants)

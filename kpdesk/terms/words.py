@@ -5,9 +5,9 @@ A phrase's *form* ignores case and hyphens. Its *key* also ignores plurals and, 
 """
 
 import re
-from collections.abc import Container, Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any, NamedTuple
 
 import simplemma
 
@@ -66,7 +66,7 @@ def lemma(word: str) -> str:
     return found
 
 
-@lru_cache(maxsize=1 << 18)
+@cache  # It grows with the vocabulary alone, and an LRU cache would double the time to count terms.
 def analyse(token: str) -> Word:
     bare = _IGNORED.sub("", token)
     if is_abbreviation(stem := bare.removesuffix("s")):
@@ -93,23 +93,34 @@ def key_of(words: Sequence[Word]) -> str:
     return words[0].key if len(words) == 1 else " ".join([word.singular for word in words])
 
 
-def beginnings(key: str) -> Iterator[str]:
-    """What `occurrences` must pass through on its way to a key of several words."""
-    parts = key.split(" ")
-    return (" ".join(parts[:length]) for length in range(1, len(parts)))
+class Finder:
+    """Finds any number of keys in one pass over a text's words."""
 
+    def __init__(self, keys: Iterable[str] = ()) -> None:
+        self._single: set[str] = set()
+        self._tree: dict[str, Any] = {}  # A level a word. Under "" is the key that ends there.
+        for key in keys:
+            self.add(key)
 
-def occurrences(
-    words: Sequence[Word], keys: Container[str], begun: Container[str]
-) -> Iterator[tuple[int, int, str]]:
-    """(first word, end, key) wherever one of `keys` occurs, nested ones too. `begun` has their beginnings."""
-    count = len(words)
-    for first, (_, key, alone) in enumerate(words):
-        if alone in keys:
-            yield first, first + 1, alone
-        end = first + 1
-        while key in begun and end < count:
-            key = f"{key} {words[end][1]}"
-            end += 1
-            if key in keys:
-                yield first, end, key
+    def add(self, key: str) -> None:
+        words = key.split(" ")
+        if len(words) == 1:
+            self._single.add(key)
+        elif len(words) <= LONGEST_TERM:
+            node = self._tree
+            for word in words:
+                node = node.setdefault(word, {})
+            node[""] = key
+
+    def occurrences(self, words: Sequence[Word]) -> list[tuple[int, int, str]]:
+        """(first word, end, key) of each occurrence, nested ones too, in no particular order."""
+        single = self._single
+        found = [(place, place + 1, word[2]) for place, word in enumerate(words) if word[2] in single]
+        singulars = [*(word[1] for word in words), " "]  # The last is in no key, so it ends every walk.
+        for first, node in enumerate(map(self._tree.get, singulars)):
+            end = first + 1
+            while node is not None and (node := node.get(singulars[end])) is not None:
+                end += 1
+                if "" in node:
+                    found.append((first, end, node[""]))
+        return found

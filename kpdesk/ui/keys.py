@@ -1,4 +1,4 @@
-"""The page of keys under F1. A test holds docs/reviewing.md to the same keys."""
+"""The page of keys under F1. A test holds the manual to the same keys."""
 
 import sys
 
@@ -34,6 +34,21 @@ KEYS = {
         ("J", "Join the selected terms"),
         ("Enter", "Open the first sentence"),
     ],
+    "Ontology": [
+        ("A", "Add a concept"),
+        ("C", "Add a child"),
+        ("F2", "Rename"),
+        ("D", "Write the definition"),
+        ("S", "Add a synonym"),
+        ("P", "Add a parent"),
+        ("1", "Apply the first proposed parent"),
+        ("Shift+A", "Propose parents for all"),
+        ("N", "Next that needs attention"),
+        ("M", "Merge into another"),
+        ("Del", "Retire"),
+        ("U", "Restore"),
+        ("B", "Browse the attached ontology"),
+    ],
     "Everywhere": [
         ("Ctrl+Z", "Undo"),
         ("Ctrl+Shift+Z", "Redo"),
@@ -58,6 +73,7 @@ def _section(name: str) -> QGridLayout:
 
 
 def show_keys(parent: QWidget) -> None:
-    first, *others = map(_section, KEYS)
+    review, terms, ontology, everywhere = map(_section, KEYS)
+    columns = (column(review, STRETCH), column(terms, everywhere, STRETCH, gap=16), column(ontology, STRETCH))
     hint = label("Select text with the mouse and press A or K to add a phrase that was missed.", "muted")
-    dialogs.show(parent, "Keys", row(column(first, STRETCH), column(*others, STRETCH, gap=16), gap=36), hint)
+    dialogs.show(parent, "Keys", row(*columns, gap=36), hint)

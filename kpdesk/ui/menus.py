@@ -116,6 +116,8 @@ class Menus:
     ) -> QAction:
         self.commands[name] = made = action(self._window, text, run, *shortcuts, tip=text.replace("&", ""))
         made.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
+        if name not in ("quit", "about"):  # macOS would take "Settings" for the app's own.
+            made.setMenuRole(QAction.MenuRole.NoRole)
         menu.addAction(made)
         if not always:
             self._need_project.append(made)

@@ -9,7 +9,7 @@ from kpdesk.terms import index
 from kpdesk.terms.counting import Census
 from kpdesk.terms.index import TermIndex
 from kpdesk.terms.phrases import parse
-from kpdesk.terms.values import Status
+from kpdesk.terms.values import SPLIT, Status
 from kpdesk.workspace.project import Project
 from kpdesk_ml.manifest import Manifest
 from kpdesk_ml.spans import Step
@@ -100,7 +100,7 @@ class Highlighting:
             for key, standing in self._project.lexicon.decided()
             if standing.status >= Status.SYNONYM and key not in known.rows and key not in known.absent
             for claim in self._project.lexicon.claims(key)
-            if not key.startswith("=")
+            if not key.startswith(SPLIT)
         ]
 
     def needs_counting(self) -> bool:

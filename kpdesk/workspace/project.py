@@ -1,7 +1,7 @@
 """What all actions share: the open file, what is held in memory from it, and word of every change.
 
 Changes reach memory one way only: as the rows that a step changed, whether it is done, undone or redone.
-After a step by another process, memory is read afresh.
+After a step by another process, the parts that it touched are read afresh.
 """
 
 from collections.abc import Callable, Iterator
@@ -22,7 +22,16 @@ from kpdesk.terms.index import TermIndex
 from kpdesk.terms.lexicon import Lexicon, Standing, standings_in_base
 from kpdesk.terms.values import Status
 
-_COUNTERS = ("revision", "highlighted", "counted")
+_COUNTERS = ("revision", "highlighted", "counted", "touched")
+
+# What is held in memory from each table, or from the setting "base".
+_HELD = {
+    "base": ("base", "lexicon"),
+    "term_splits": ("grouping", "lexicon"),
+    "term_joins": ("grouping", "lexicon"),
+    "concepts": ("concepts", "lexicon"),
+    "term_verdicts": ("lexicon",),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +51,12 @@ def _concept(row: Row) -> Concept:
 
 def _verdict(row: Row) -> Standing:
     return Standing(Status[row["status"]], row["label"])
+
+
+def _parts(rows: list[RowChange]) -> set[str]:
+    return _HELD.keys() & {
+        change.row["name"] if change.table == "settings" else change.table for change in rows
+    }
 
 
 class Project:
@@ -95,14 +110,18 @@ class Project:
             vars(self).pop(name, None)
 
     def _read_counters(self) -> dict[str, Any]:
-        return {name: self.database.memo(name) for name in _COUNTERS}
+        with self.database.reading():
+            return {name: self.database.memo(name, {}) for name in _COUNTERS}
 
     def _catch_up(self) -> Changes | None:
         counters, seen = self._read_counters(), self._counters
         self._counters = counters
-        stepped, highlighted, counted = (counters[name] != seen[name] for name in _COUNTERS)
+        stepped, highlighted, counted, _ = (counters[name] != seen[name] for name in _COUNTERS)
         if stepped:
-            self._forget("settings", "concepts", "base", "grouping", "lexicon")
+            self._forget("settings")
+        for part, revision in counters["touched"].items():
+            if seen["touched"].get(part) != revision:
+                self._forget(*_HELD[part])
         if counted:
             self._forget("index", "grouping", "lexicon")
         changes = Changes(terms=stepped or counted, highlights=highlighted, everything=stepped)
@@ -119,10 +138,8 @@ class Project:
 
     def _absorb(self, rows: list[RowChange]) -> Changes:
         tables = {change.table for change in rows}
-        if tables & {"term_splits", "term_joins"}:
-            self._forget("grouping", "lexicon")
-        for name in {change.row["name"] for change in rows if change.table == "settings"}:
-            self._forget(*{"ontology": ["settings"], "base": ["base", "lexicon"]}.get(name, []))
+        for part in _parts(rows) - {"concepts", "term_verdicts"}:  # Those two are updated row by row.
+            self._forget(*_HELD[part])
         lexicon: Lexicon | None = vars(self).get("lexicon")
         concepts: dict[ConceptId, Concept] = vars(self).get("concepts", {})
         touched = set()
@@ -155,10 +172,13 @@ class Project:
             with self.database.writing():
                 foreign = self._catch_up()
                 yield rows
-                revision = self.database.count_up("revision") if rows else None
-            if rows:
-                self._counters["revision"] = revision
-                self._announce(self._absorb(rows))
+                if not rows:
+                    return
+                revision = self.database.count_up("revision")
+                touched = self._counters["touched"] | dict.fromkeys(_parts(rows), revision)
+                self.database.remember("touched", touched)
+            self._counters |= {"revision": revision, "touched": touched}
+            self._announce(self._absorb(rows))
         finally:
             self._announce(foreign)
 

@@ -4,7 +4,6 @@ import csv
 import hashlib
 import os
 import shutil
-import tempfile
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from typing import TextIO
 
 from kpdesk.concepts import Concept, ConceptId
 from kpdesk.errors import UserError
+from kpdesk.scratch import draft_of
 from kpdesk.store import files, records
 from kpdesk.terms.values import Variant
 from kpdesk.workspace.highlighting import Highlighting
@@ -160,11 +160,6 @@ class Releases:
             )
 
     @contextmanager
-    def _draft_for(self, target: Path) -> Iterator[Path]:
-        with tempfile.TemporaryDirectory(prefix=".kpdesk-", dir=target.resolve().parent) as scratch:
-            yield Path(scratch, target.name)
-
-    @contextmanager
     def _replacing(self, draft: Path, target: Path, overwrite: bool) -> Iterator[None]:
         """Puts the draft in place. What the block writes to the project holds only if that succeeds."""
         self.check_target(target, overwrite=overwrite)  # Again, because it may have been saved meanwhile.
@@ -189,7 +184,7 @@ class Releases:
         with self._database.reading():
             self._project.refresh()
             release, ids = self.release()
-        with self._draft_for(target) as draft:
+        with draft_of(target.resolve().with_name(target.name)) as draft:
             write(release, draft)
             yield Step("Exporting", 0, 0)  # The last chance to cancel.
             with self._replacing(draft, target, overwrite):
@@ -252,7 +247,7 @@ class Releases:
         self.check_target(target, overwrite=overwrite)
         yield from self._highlighting.count_terms()
         yield Step("Exporting", 0, 0)
-        with self._draft_for(target) as draft:
+        with draft_of(target.resolve().with_name(target.name)) as draft:
             with draft.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the BOM.
                 self.write_terms(file, evidence=True)
             with self._replacing(draft, target, overwrite):

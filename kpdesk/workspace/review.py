@@ -13,7 +13,7 @@ from kpdesk.records import LabelledRecord, Progress, Record
 from kpdesk.store import records, suggestions
 from kpdesk.store.history import Edit
 from kpdesk.terms.phrases import Passage, parse
-from kpdesk.terms.values import Status
+from kpdesk.terms.values import SPLIT, Status
 from kpdesk.terms.words import LONGEST_TERM
 from kpdesk.wording import counted, named
 from kpdesk.workspace.drafts import Draft, drafting, name_term
@@ -166,7 +166,7 @@ class Review:
         key = self._project.grouping.term_of(phrase)
         # Of an abbreviation and its long form, either one stands for both.
         for definition in passage.definitions:
-            if parse(definition.long).key == (phrase.meaning or phrase.key) and not key.startswith("="):
+            if parse(definition.long).key == (phrase.meaning or phrase.key) and not key.startswith(SPLIT):
                 text = f"{definition.long} ({definition.short})"
         label, abbreviation = name_term(self._project, key, text)
         if verdict == Verdict.ACCEPT:

@@ -1,5 +1,7 @@
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -166,3 +168,24 @@ def test_a_migration_follows_a_backup_and_is_all_or_nothing(empty, tmp_path, mon
     assert execute(backup, "SELECT version_num, title FROM alembic_version, records") == [
         (schema.REVISION, "A title")
     ]
+
+
+def test_opening_a_project_again_does_not_let_another_process_take_its_log_away(tmp_path):
+    path = tmp_path / "twice.kpdesk"
+    code = "import sqlite3, sys; c = sqlite3.connect(sys.argv[1]); print(*c.execute(sys.argv[2])); c.close()"
+    count = [sys.executable, "-c", code, path, "SELECT count(*) FROM concepts"]
+    with Workspace.create(path) as workspace:
+        Workspace.open(path).close()
+        subprocess.check_output(count)
+        workspace.terms.accept_phrases(["alert fatigue"])
+        assert subprocess.check_output(count, text=True).strip() == "(1,)"
+
+
+def test_a_file_dialog_that_looks_into_the_project_costs_no_decision(empty):
+    code = "import sqlite3, sys; c = sqlite3.connect(sys.argv[1]); print(*c.execute(sys.argv[2])); c.close()"
+    count = [sys.executable, "-c", code, empty.path, "SELECT count(*) FROM concepts"]
+    for path in empty.path.parent.iterdir():
+        path.open("rb").close()
+    subprocess.check_output(count)
+    empty.accept_term("alert fatigue")
+    assert subprocess.check_output(count, text=True).strip() == "(1,)"

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from kpdesk.formats import jsonl, pubtator
 from kpdesk.formats.errors import FormatError, UnknownFormat
@@ -11,6 +10,7 @@ from kpdesk.formats.labels import brat, json_labels
 from kpdesk.formats.labels.spans import Mention, from_mentions, mark, require_record
 from kpdesk.formats.source import SQLITE, Source, open_source, visible_files
 from kpdesk.records import LabelledRecord
+from kpdesk.scratch import draft_of
 
 __all__ = ["LABEL_KINDS", "mark", "read_labels", "write_labels"]
 
@@ -50,8 +50,7 @@ def write_labels(records: Iterable[LabelledRecord], path: Path, kind: str) -> No
         raise FormatError(f"Labels cannot be written as “{kind}”. Choose one of {', '.join(LABEL_KINDS)}.")
     _check_target(path, kind)
     path = path.resolve()
-    with TemporaryDirectory(prefix=".labels-", dir=path.parent) as scratch:
-        draft = Path(scratch, path.name)
+    with draft_of(path) as draft:
         if kind == "brat":
             draft.mkdir()
             for name, content in brat.files(list(records)):
