@@ -14,18 +14,19 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bootstrap import ROOT, apt_install
-from trial import PROJECT, Trial, require, step, wait_for
+from trial import SAMPLE, Trial, require, step, wait_for
 
 # What every desktop has, and the app must not carry: these belong with the graphics driver and the screen.
 DESKTOP = ["libegl1", "libgl1", "libxcb1", "fontconfig-config"]
 USER = 1000
 STARTS = 5
+SCREENSHOT = ROOT / "build" / "app.png"
 
 # The mounts last only as long as the command, so removing the root can never reach through one.
 _ENTER = """
@@ -114,6 +115,41 @@ def seconds_to_window(trial: Trial) -> float:
         return time.perf_counter() - start
 
 
+def press(title: str, *keys: str) -> None:
+    """There is no window manager to give a window the focus."""
+    quietly("timeout", "120", "xdotool", "search", "--sync", "--onlyvisible", "--name", title, "windowfocus")
+    time.sleep(1)
+    quietly("xdotool", "key", "--delay", "60", *keys)
+
+
+def work_by_keyboard(trial: Trial) -> None:
+    with trial.window(trial.project) as window:
+
+        def repeat(title: str, key: str, until: Callable[[], object]) -> None:
+            """Keys do nothing until the window has caught up with its worker."""
+
+            def is_done() -> object:
+                press(title, key)
+                time.sleep(1)
+                return until()
+
+            wait_for(is_done, window, f"{key} had its effect")
+
+        with step("import, highlight, accept and finish in the window"):
+            press("keyboard", "ctrl+i")
+            press("Import abstracts", *SAMPLE.stem, "period", *"txt", "Return")
+            wait_for(lambda: trial.count("suggestions"), window, "records were highlighted")
+            repeat("keyboard", "a", lambda: trial.count("concepts"))
+            repeat("keyboard", "ctrl+Return", lambda: trial.count("finishes") >= 8)
+        quietly("import", "-window", "root", str(SCREENSHOT))
+        with step("fine-tune in the wizard"):
+            press("keyboard", "alt+t", "i")
+            models = trial.folder / "home" / "models"
+            repeat("Improve model", "Return", lambda: any(models.glob("*")))  # A draft is under way.
+            wait_for(lambda: any(models.glob("[!.]*/manifest.json")), window, "the model was saved")
+    print(f"Screenshot: {SCREENSHOT}")
+
+
 def check_app(debian: Debian, pipeline: Path | None) -> None:
     require(not list(debian.root.glob("usr/bin/python*")), "This Debian has a Python.")
     quietly("cp", "-a", str(ROOT / "dist" / "kpdesk"), str(debian.root / "opt"))
@@ -130,11 +166,7 @@ def check_app(debian: Debian, pipeline: Path | None) -> None:
     trial.highlight_in_window()
     times = sorted(seconds_to_window(trial) for _ in range(STARTS))
     print(f"Start to window: median {statistics.median(times):.2f} s ({times[0]:.2f}-{times[-1]:.2f})")
-    with trial.window(PROJECT) as window:
-        wait_for(is_shown, window, "the window appeared")
-        time.sleep(5)
-        quietly("import", "-window", "root", str(ROOT / "build" / "app.png"))
-    print(f"Screenshot: {ROOT / 'build' / 'app.png'}")
+    work_by_keyboard(replace(trial, project="by keyboard.kpdesk"))
 
 
 def check_readme(debian: Debian, shared: Sequence[Path], tests: Sequence[str]) -> None:

@@ -17,7 +17,6 @@ from xml.etree import ElementTree
 from bootstrap import ROOT
 
 SAMPLE = ROOT / "resources" / "kpdesk_resources" / "sample.txt"
-PROJECT = "Ärzte & 医师 100%.kpdesk"  # Paths and encodings go wrong on such a name first.
 PHRASE = "clinical decision support system"
 
 _PATIENCE = 600  # seconds
@@ -49,6 +48,7 @@ class Trial:
     program: Sequence[str]
     folder: Path  # An empty one to work in.
     variables: dict[str, str] = field(default_factory=dict)
+    project: str = "Ärzte & 医师 100%.kpdesk"  # Paths and encodings go wrong on such a name first.
 
     def environment(self) -> dict[str, str]:
         """With no Python on the path, and none of this user's settings or models."""
@@ -84,7 +84,7 @@ class Trial:
         require(not log.exists(), f"The window logged a fault:\n{log.exists() and log.read_text('utf-8')}")
 
     def count(self, table: str) -> int:
-        with closing(sqlite3.connect(self.folder / PROJECT, timeout=30)) as project:
+        with closing(sqlite3.connect(self.folder / self.project, timeout=30)) as project:
             return int(project.execute(f"SELECT count(*) FROM {table}").fetchone()[0])
 
     def main_job(self) -> None:
@@ -92,19 +92,19 @@ class Trial:
         with step("extract"):
             self._extract()
         with step("import, terms, accept"):
-            self.run("import", PROJECT, SAMPLE.name)
-            terms = [row["term"] for row in csv.DictReader(self.run("terms", PROJECT).splitlines())]
+            self.run("import", self.project, SAMPLE.name)
+            terms = [row["term"] for row in csv.DictReader(self.run("terms", self.project).splitlines())]
             require(PHRASE in terms, f"“{PHRASE}” is not among the terms.")
-            self.run("accept", PROJECT, PHRASE)
+            self.run("accept", self.project, PHRASE)
         with step("export as RDF/XML and Turtle"):
             for name in ("out.owl", "out.ttl"):
-                self.run("export", PROJECT, name)
+                self.run("export", self.project, name)
             labels = ElementTree.parse(self.folder / "out.owl").iterfind(".//{*}Class/{*}label")
             require(PHRASE in [label.text for label in labels], "The export lacks the accepted term.")
         with step("attach ontologies"):
             (self.folder / "base.ofn").write_text(_FUNCTIONAL, encoding="utf-8")
             for name in ("out.ttl", "base.ofn"):
-                self.run("base", PROJECT, name)
+                self.run("base", self.project, name)
 
     def _extract(self, *options: str) -> None:
         """Leaves the model's own spans as labels: they try the machinery, and say nothing of accuracy."""
@@ -118,10 +118,10 @@ class Trial:
 
     def highlight_in_window(self) -> None:
         """The window finds a project without suggestions, and starts a worker process to make them."""
-        with closing(sqlite3.connect(self.folder / PROJECT)) as project, project:
+        with closing(sqlite3.connect(self.folder / self.project)) as project, project:
             project.execute("DELETE FROM suggestions")
         records = self.count("records")
-        with step("highlight in the window"), self.window(PROJECT) as window:
+        with step("highlight in the window"), self.window(self.project) as window:
             wait_for(lambda: self.count("suggestions") == records, window, "every record was highlighted")
 
     def training(self, pipeline: str | None = None) -> None:
