@@ -103,7 +103,8 @@ def compose(
         kept = State.KEPT if decision.verdict == Verdict.KEEP else State.ACCEPTED
         place((decision.start, decision.end), kept if decision.verdict.is_keyphrase else State.REJECTED)
     for span in vouched or ():
-        place(span, State.KEPT)
+        is_known = lexicon.standing(grouping.term_of(passage.phrase(*span))).status >= Status.IN_BASE
+        place(span, State.KNOWN if is_known else State.KEPT)
 
     found = _find(passage, lexicon.finder, Finder(passage.meanings))
     terms = [(span, grouping.term_of(phrase), phrase) for span, phrase in found]

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from kpdesk.errors import UserError
-from kpdesk.formats.labels import read_labels
 from kpdesk.records import LabelledRecord
 
 
@@ -14,6 +13,8 @@ def is_project(path: Path) -> bool:
 
 
 def load_labels(path: Path) -> list[LabelledRecord]:
+    from kpdesk.formats.labels import read_labels
+
     if not is_project(path):
         return read_labels(path)
     from kpdesk.workspace import Workspace

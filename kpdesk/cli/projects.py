@@ -18,34 +18,34 @@ _MOST_LISTED = 20
 
 def register(commands: Commands) -> None:
     def add(name: str, run: Callable[[argparse.Namespace], None], help: str) -> argparse.ArgumentParser:
-        parser = commands.add_parser(name, help=help, description=help)
+        parser = commands.add_parser(name, help=help)
         parser.add_argument("project", type=Path, metavar="PROJECT")
         parser.set_defaults(run=run)
         return parser
 
-    parser = add("import", _import, "Import and highlight files, creating the project if needed.")
+    parser = add("import", _import, "import and highlight files, creating the project if needed")
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE")
-    parser = add("terms", _terms, "Print the term queue as CSV.")
+    parser = add("terms", _terms, "print the term queue as CSV")
     parser.add_argument(
         "--evidence", action="store_true", help="add the PMIDs or DOIs that mention each term"
     )
-    parser = add("accept", _accept, "Accept phrases, suggested or not, as concepts.")
+    parser = add("accept", _accept, "accept phrases, suggested or not, as concepts")
     parser.add_argument("phrases", nargs="+", metavar="PHRASE")
-    parser = add("base", _base, "Attach an existing ontology, read-only.")
+    parser = add("base", _base, "attach an existing ontology, read-only")
     parser.add_argument("ontology", type=Path, metavar="ONTOLOGY")
-    parser = add("export", _export, "Write the ontology as RDF/XML.")
+    parser = add("export", _export, "write the ontology as RDF/XML")
     parser.add_argument(
         "target", type=Path, metavar="OUT.owl", help="or .ttl for Turtle, .tsv for ROBOT, .csv for the terms"
     )
     parser.add_argument("--force", action="store_true", help="replace a file that was edited or is not ours")
-    parser = add("labels", _labels, "Write the finished records as labels.")
+    parser = add("labels", _labels, "write the finished records as labels")
     parser.add_argument("target", type=Path, metavar="OUT")
     parser.add_argument("--format", choices=("jsonl", "brat", "conll"), default="jsonl")
-    parser = add("agreement", _agreement, "Import a colleague's labels and print how far they agree.")
+    parser = add("agreement", _agreement, "import a colleague's labels and print how far they agree")
     parser.add_argument("labels", type=Path, metavar="LABELS")
-    add("undo", _undo, "Undo the last action.").set_defaults(redo=False)
-    add("redo", _undo, "Redo the action that was last undone.").set_defaults(redo=True)
-    add("restore", _restore, "Make a new project from the newest backup of this one.")
+    add("undo", _undo, "undo the last action").set_defaults(redo=False)
+    add("redo", _undo, "redo the action that was last undone").set_defaults(redo=True)
+    add("restore", _restore, "make a new project from the newest backup of this one")
 
 
 def _open(path: Path, *, create: bool = False) -> "Workspace":

@@ -119,6 +119,7 @@ class Session(QObject):
         except EXPECTED as error:
             self.model_problem = explain(error)
         if not self.is_paused and (pending or highlighting.needs_counting() or self.workspace.needs_backup()):
+            self._settle.start(_SETTLE)  # So that it counts as catching up while `run` announces the task.
             self._upkeep = self.run("Highlighting" if pending else "Updating", tasks.catch_up, bool(pending))
             self._upkeep.failed.connect(self._pause)
         self.tasks_changed.emit()

@@ -17,6 +17,7 @@ from kpdesk import home
 from kpdesk.errors import EXPECTED, explain
 from kpdesk.home import Preferences
 from kpdesk.jobs import Failed
+from kpdesk.labelled import is_project
 from kpdesk.ui import dialogs, theme
 from kpdesk.ui.desk import Desk
 from kpdesk.ui.menus import Menus
@@ -218,7 +219,7 @@ class Window(QMainWindow):
     def take(self, paths: Sequence[Path]) -> None:
         """Opens a project, attaches an ontology or imports abstracts, whichever was handed over."""
         suffix = paths[0].suffix.lower() if len(paths) == 1 else ""
-        if suffix == ".kpdesk":
+        if suffix == ".kpdesk" or (len(paths) == 1 and is_project(paths[0])):
             self.open_project(paths[0])
         elif suffix in _ONTOLOGIES and self.desk:
             self.ontology_view().attach_file(paths[0])

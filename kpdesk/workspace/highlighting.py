@@ -10,7 +10,7 @@ from kpdesk.terms.counting import Census
 from kpdesk.terms.index import TermIndex
 from kpdesk.terms.phrases import parse
 from kpdesk.terms.values import SPLIT, Status
-from kpdesk.workspace.project import Project
+from kpdesk.workspace.project import NO_INDEX, Project
 from kpdesk_ml.manifest import Manifest
 from kpdesk_ml.spans import Step
 
@@ -90,7 +90,8 @@ class Highlighting:
         return [index.VERSION, records.last_id(self._database), self._database.memo("highlighted", 0)]
 
     def _is_counted(self) -> bool:
-        return bool(self._database.memo("counted", {}).get("stamp") == self._stamp())
+        is_current: bool = self._database.memo("counted", {}).get("stamp") == self._stamp()
+        return is_current and self._project.index is not NO_INDEX
 
     def _uncounted(self) -> list[str]:
         """Labels and synonyms that nobody has looked for in the records."""

@@ -4,8 +4,9 @@ Changes reach memory one way only: as the rows that a step changed, whether it i
 After a step by another process, the parts that it touched are read afresh.
 """
 
+import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
@@ -21,6 +22,8 @@ from kpdesk.terms.grouping import Grouping
 from kpdesk.terms.index import TermIndex
 from kpdesk.terms.lexicon import Lexicon, Standing, standings_in_base
 from kpdesk.terms.values import Status
+
+NO_INDEX = TermIndex.build()
 
 _COUNTERS = ("revision", "highlighted", "counted", "touched")
 
@@ -88,7 +91,10 @@ class Project:
     @cached_property
     def index(self) -> TermIndex:
         row = self.database.row("caches", name=f"terms {index.VERSION}")
-        return TermIndex.build() if row is None else TermIndex.from_bytes(row["data"])
+        with suppress(zipfile.BadZipFile):  # A damaged index is counted again.
+            if row:
+                return TermIndex.from_bytes(row["data"])
+        return NO_INDEX
 
     @cached_property
     def grouping(self) -> Grouping:

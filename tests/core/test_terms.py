@@ -5,6 +5,7 @@ from kpdesk.errors import UserError
 from kpdesk.terms.queue import Query
 from kpdesk.terms.values import Status, union
 from kpdesk.work import complete
+from kpdesk.workspace import Workspace
 from tests.projects import fill, rows, shown, span_of
 
 SYSTEM = "clinical decision support system"
@@ -165,3 +166,11 @@ def test_contexts_are_the_sentences_that_mention_a_term(project):
         (1, "Each CDSS was developed to cut alert fatigue."),
         (3, "They develop alert fatigue."),
     ]
+
+
+def test_a_damaged_index_is_counted_again(project):
+    before = rows(project)
+    project._database.connection.exec_driver_sql("UPDATE caches SET data = substr(data, 1, 900)")
+    with Workspace.open(project.path) as reopened:
+        complete(reopened.highlighting.count_terms())
+        assert rows(reopened) == before

@@ -22,10 +22,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+import kpdesk_resources
+from kpdesk import ordering
 from kpdesk.formats.labels import write_labels
 from kpdesk.records import LabelledRecord
 from kpdesk.ui import app, keys
 from kpdesk.ui.colleagues import AgreementDialog
+from kpdesk.work import complete
 from tests.projects import add, fill
 
 PATIENCE = 120_000  # ms
@@ -84,6 +87,16 @@ def test_from_the_sample_to_owl_and_back_to_the_same_place(qtbot, window, press,
     again = app.start(None)
     qtbot.addWidget(again)
     assert again.desk.current.page == page
+
+
+def test_records_are_ordered_by_usefulness_once_they_are_highlighted(qtbot, window, empty):
+    empty.remember("record list", ["", "All records", "Most useful first"])
+    window.open_project(empty.path)
+    window.import_files([kpdesk_resources.SAMPLE])
+    settle(qtbot, window)
+    ranked = complete(ordering.most_useful(empty.path))
+    assert ranked != sorted(ranked)
+    assert window.desk.current.records.ids == list(dict.fromkeys([1, *ranked]))
 
 
 def test_a_file_dropped_on_the_first_screen_gets_a_project(qtbot, window, tmp_path):
@@ -184,5 +197,5 @@ def test_disagreements_are_settled_one_by_one(qtbot, window, empty, tmp_path):
 
 def test_the_manual_lists_the_keys_of_the_help_page():
     manual = "".join(page.read_text("utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
-    documented = set(re.findall(r"`([^`]+)`", manual))
+    documented = set(re.findall(r"`([^`\n]+)`", manual))
     assert {key for section in keys.KEYS.values() for key, _ in section} <= documented

@@ -123,6 +123,7 @@ class RecordList(QWidget):
         self._session, self._workspace = session, session.workspace
         self._current: int | None = self._workspace.recall("record")
         self._ranked: list[int] = self._workspace.recall("useful records", [])
+        self._seen: set[int | None] = set()
         self._ranking: Task | None = None
         self._ranked_for: object = self._workspace.recall("useful for")
 
@@ -210,6 +211,7 @@ class RecordList(QWidget):
 
     def select(self, record_id: int | None) -> None:
         self._current = record_id
+        self._seen.add(record_id)
         position = self._position()
         self.table.setCurrentIndex(self._records.index(-1 if position is None else position, 0))
         self.chosen.emit(record_id)
@@ -227,7 +229,9 @@ class RecordList(QWidget):
         """Ranks again when there are new records or a new model, and after every ten finished records."""
         review = self._workspace.review
         state = [review.count(), self._workspace.highlighting.model_id, review.finished_count() // 10]
-        is_busy = self._session.is_catching_up or self._ranking in self._session.tasks
+        is_busy = (
+            self._session.is_catching_up or self._session.is_paused or self._ranking in self._session.tasks
+        )
         if (
             self.order.currentText() == _MOST_USEFUL
             and state != self._ranked_for
@@ -239,7 +243,8 @@ class RecordList(QWidget):
 
     def _on_ranked(self, ranked: list[int]) -> None:
         """What the curator has passed stays where it is; only what lies ahead is reordered."""
-        passed = self.ids[: (self._position() or 0) + 1]
+        read = self._seen.union(self._workspace.review.find(progress="finished"))
+        passed = [id for id in self.ids[: (self._position() or 0) + 1] if id in read]
         self._ranked = list(dict.fromkeys(passed + ranked))
         self._session.remember("useful records", self._ranked)
         self._session.remember("useful for", self._ranked_for)

@@ -127,7 +127,9 @@ class ReviewView(View):
         old = self.page
         self.page = page = None if record_id is None else self.workspace.review.page(record_id)
         self._middle.setCurrentIndex(page is None)
-        self.keys["finish"].setEnabled(page is not None and (page.is_highlighted or bool(page.highlights)))
+        # Finishing a record whose highlights are about to come would teach that it has no keyphrases.
+        can_be_bare = bool(self.session.model_problem) or (page is not None and page.is_finished)
+        self.keys["finish"].setEnabled(page is not None and (page.is_highlighted or can_be_bare))
         is_same = old is not None and old.id == record_id
         if is_same and old == page:
             return

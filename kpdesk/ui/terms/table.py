@@ -73,6 +73,7 @@ class TermTable(QAbstractTableModel):
             _Role.DisplayRole: name,
             _Role.ToolTipRole: tip,
             _Role.TextAlignmentRole: _alignment(section),
+            _Role.InitialSortOrderRole: int(section > 0),  # 1 is descending.
         }
         return answers.get(role)
 

@@ -118,7 +118,7 @@ class TermsView(View):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for section, (name, *_) in enumerate(COLUMNS[1:], 1):
             header.resizeSection(section, self.fontMetrics().horizontalAdvance(name) + 46)
-        header.resizeSection(len(COLUMNS) - 1, 230)
+        header.resizeSection(len(COLUMNS) - 1, 195)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)  # A third click returns to the default order.
         header.setSortIndicator(_UNSORTED, Qt.SortOrder.DescendingOrder)
