@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, column, delete, func, literal_column, select, table
+from sqlalchemy import ColumnElement, Select, bindparam, column, delete, func, literal_column, select, table
 
 from kpdesk.records import Progress, Record
 from kpdesk.store.database import Database, Row
@@ -15,6 +15,7 @@ PAGE = 500
 
 _search = table("search", column("rowid"))
 _text = records.c.title + "\n" + records.c.abstract
+_ONE = select(records).where(records.c.id == bindparam("id"))
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -32,7 +33,7 @@ def _from_row(row: Any) -> Record:
 
 
 def get(database: Database, record_id: int) -> Record:
-    return _from_row(database.connection.execute(select(records).where(records.c.id == record_id)).one())
+    return _from_row(database.connection.execute(_ONE, {"id": record_id}).one())
 
 
 def _paged(database: Database, query: Select[Any], last: int) -> Iterator[Any]:

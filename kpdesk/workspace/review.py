@@ -86,14 +86,14 @@ class Review:
         row = self._database.row("finishes", record_id=record_id)
         return None if row is None else [(start, end) for start, end in row["spans"]]
 
-    def listing(self, record_id: int, threshold: float) -> Listing:
-        spans = suggestions.get(self._database, record_id)
+    def listing(self, record_id: int) -> Listing:
+        spans, threshold = suggestions.get(self._database, record_id), self._highlighting.threshold
         count = None if spans is None else sum(span.confidence >= threshold for span in spans)
         if self._vouched(record_id) is not None:
             return Listing(self.record(record_id), "finished", count)
         return Listing(self.record(record_id), "started" if self.decisions(record_id) else "new", count)
 
-    def page(self, record_id: int, threshold: float | None = None) -> Page:
+    def page(self, record_id: int) -> Page:
         if not 1 <= record_id <= self.count():
             raise UserError("That record is no longer in the project: its import was undone.")
         record, vouched = self.record(record_id), self._vouched(record_id)
@@ -103,7 +103,7 @@ class Review:
             spans or [],
             self.decisions(record_id),
             vouched,
-            threshold or self._highlighting.threshold,
+            self._highlighting.threshold,
             self._project.grouping,
             self._project.lexicon,
         )

@@ -1,5 +1,6 @@
 """How each kind of highlight looks. They differ in shape, so that colour is never the only sign."""
 
+from functools import cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QRectF, Qt
@@ -17,8 +18,9 @@ class Look(NamedTuple):
     line: str  # "dashed", "dotted", "solid", "double", "box" or "struck"
 
 
-def looks() -> dict[str, Look]:
-    c, tint, clear = theme.colours(), theme.tint, QColor(Qt.GlobalColor.transparent)
+@cache
+def looks(c: theme.Colours) -> dict[str, Look]:
+    tint, clear = theme.tint, QColor(Qt.GlobalColor.transparent)
     return {
         State.SUGGESTED: Look("suggested", "○", c.suggested, tint(c.marker, 0.3), "dashed"),
         "quiet": Look("everyday word", "·", c.muted, clear, "dotted"),
@@ -31,7 +33,7 @@ def looks() -> dict[str, Look]:
 
 
 def look_of(highlight: Highlight) -> Look:
-    return looks()["quiet" if highlight.is_quiet else highlight.state]
+    return looks(theme.colours())["quiet" if highlight.is_quiet else highlight.state]
 
 
 def paint(painter: QPainter, box: QRectF, look: Look) -> None:

@@ -24,7 +24,7 @@ class _Legend(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            left, looks = 1.0, marks.looks()
+            left, looks = 1.0, marks.looks(theme.colours())
             for look in (looks[kind] for kind in _IN_LEGEND):
                 width = self.fontMetrics().horizontalAdvance(look.name) + 10
                 box = QRectF(left, 4, width, self.fontMetrics().height() + 4)

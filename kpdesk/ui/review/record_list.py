@@ -1,6 +1,5 @@
 """The list of records, with its search, filter and order."""
 
-from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QRect, Qt, QTimer, Signal
@@ -21,6 +20,7 @@ from kpdesk.ui.session import Session
 from kpdesk.ui.tasks import Task
 from kpdesk.ui.widgets import ROOT, Index, choice, column, label, row, search_field, styled, tooltip
 from kpdesk.wording import counted
+from kpdesk.workspace import Changes
 from kpdesk.workspace.review import Listing
 
 _FILTERS: dict[str, Progress] = {
@@ -29,6 +29,7 @@ _FILTERS: dict[str, Progress] = {
     "Started": "started",
     "Finished": "finished",
 }
+_ROWS_KEPT = 500
 _AS_IMPORTED, _MOST_USEFUL = "As imported", "Most useful first"
 
 
@@ -39,10 +40,14 @@ class _Records(QAbstractTableModel):
         super().__init__()
         self.ids: list[int] = []
         self._workspace = session.workspace
-        self.listing = lru_cache(256)(self._read)
+        self.read: dict[int, Listing] = {}
 
-    def _read(self, record_id: int) -> Listing:
-        return self._workspace.review.listing(record_id, self._workspace.highlighting.threshold)
+    def listing(self, record_id: int) -> Listing:
+        if record_id not in self.read:
+            if len(self.read) > _ROWS_KEPT:
+                self.read.clear()
+            self.read[record_id] = self._workspace.review.listing(record_id)
+        return self.read[record_id]
 
     def show(self, ids: list[int]) -> None:
         self.beginResetModel()
@@ -192,16 +197,20 @@ class RecordList(QWidget):
         current = (
             self._current if (keep_current and exists) or self._current in ids else next(iter(ids), None)
         )
-        self._records.listing.cache_clear()
+        self._records.read.clear()
         self._records.show(ids)
         self._count.setText(
             counted(total, "record") if len(ids) == total else f"{len(ids):,} of {total:,} records"
         )
         self.select(current)
 
-    def repaint_rows(self) -> None:
-        self._records.listing.cache_clear()
-        self.table.viewport().update()
+    def follow(self, changes: Changes) -> None:
+        if changes.records == {self._current} and not changes.highlights:  # The usual case, kept quick.
+            self._records.read.pop(*changes.records, None)
+            self.table.update(self.table.currentIndex())
+        elif changes.records or changes.highlights:
+            self._records.read.clear()
+            self.table.viewport().update()
 
     def _position(self) -> int | None:
         index = self.table.currentIndex()

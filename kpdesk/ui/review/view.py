@@ -116,7 +116,7 @@ class ReviewView(View):
             self.records.reload()
         elif self.page and (changes.terms or changes.highlights or self.page.id in changes.records):
             self._open(self.page.id)
-        self.records.repaint_rows()
+        self.records.follow(changes)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.page:
