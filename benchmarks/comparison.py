@@ -36,7 +36,10 @@ from kpdesk_ml.vocabulary import Vocabulary
 
 SMALL, LARGE = "sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased"
 EVERY = [*Plan(list(METHODS)).entries, Entry(METHODS[DEFAULT], "BILOU"), Entry(METHODS[DEFAULT], stem=True)]
-CONTEXTUAL = [entry for entry in EVERY if entry.method.needs_encoder]
+CONTEXTUAL = [
+    *Plan(["res-bilstm-contextual", "attn-res-bilstm-contextual"]).entries,
+    Entry(METHODS["res-bilstm-contextual-crf"], "BILOU"),  # The best on ScienceIE's dev split.
+]
 MIXING = Plan([DEFAULT], rates=(0, 2, 4, 12)).entries
 CLAIMS = [  # What is claimed to be better, and than what.
     (DEFAULT, "stacked-bilstm-crf"),

@@ -119,10 +119,13 @@ _METHODS = [
     _network(
         "res-bilstm-contextual-crf",
         _OURS,
-        "A res-bilstm-contextual with word pieces and a CRF.",
-        _CONTEXTUAL,
+        "A wider res-bilstm-contextual with word pieces and a CRF.",
+        replace(_CONTEXTUAL, schedule=Schedule(epochs=8, rate=3e-3)),
         crf=True,
         piece_size=48,
+        hidden=96,
+        contextual_size=256,
+        dropout=0.4,
     ),
 ]
 METHODS = {method.name: method for method in _METHODS}

@@ -13,7 +13,7 @@ from kpdesk_ml.spans import Example, Step
 from kpdesk_ml.tags import SCHEMES
 from kpdesk_ml.training.targets import make_targets
 
-_SETTINGS = {"c1": 0.1, "c2": 0.3, "max_iterations": 100, "feature.possible_transitions": True}
+_SETTINGS = {"c1": 0.1, "c2": 2.0, "max_iterations": 100, "feature.possible_transitions": True}
 
 
 def fit_crf(

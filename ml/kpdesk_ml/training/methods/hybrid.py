@@ -14,7 +14,7 @@ from kpdesk_ml.training.methods.parses import Parse
 Offsets = tuple[int, int]
 
 _MOST_WORDS = 15
-_SVM_C = 0.1
+_SVM_C = 0.5
 
 
 def pick_phrases(
