@@ -2,7 +2,7 @@
 
     python recipes/bundled_model.py DATA --out NEW_FOLDER [--work build/model] [--study]
 
-DATA holds cdss/ and exports/. It needs the `train` extra and `transformers`, and downloads two encoders.
+DATA holds cdss/ and exports/. It needs the `train` and `encoder` extras, and downloads two encoders.
 It uses a GPU if there is one. An interrupted run carries on from the last stage that it finished.
 """
 

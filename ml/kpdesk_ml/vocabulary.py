@@ -1,6 +1,7 @@
 """What a model knows of a word before it sees the context: a vector, and the pieces of its spelling."""
 
 import re
+import struct
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -14,6 +15,7 @@ from kpdesk_ml.tokens import Floats, Ints
 UNKNOWN = 0
 PIECES = 8
 
+_DESCRIPTION = struct.Struct(f"={1 + PIECES}I")
 _DIGITS = re.compile(r"\d")
 _RUNS = re.compile(r"(.)\1{2,}")
 _SHAPES = str.maketrans(
@@ -53,4 +55,4 @@ class Vocabulary:
         shape = _RUNS.sub(r"\1\1", word[:12].translate(_SHAPES))
         pieces = (key, key[:3], key[:5], key[:7], key[-2:], key[-3:], key[-5:], shape)
         hashes = [crc32(piece.encode(errors="replace"), slot) for slot, piece in enumerate(pieces)]
-        return np.array([self.rows.get(key, UNKNOWN), *hashes], np.uint32).tobytes()
+        return _DESCRIPTION.pack(self.rows.get(key, UNKNOWN), *hashes)
