@@ -1,7 +1,7 @@
 """What fine-tuning and retraining achieve with default settings, and how long they take.
 
     python benchmarks/finetuning.py taste TRAIN TEST [--records 50] [--model DIR]
-    python benchmarks/finetuning.py field LABELS UNLABELLED --model DIR...
+    python benchmarks/finetuning.py field LABELS UNLABELLED --model DIR... [--picky]
     python benchmarks/finetuning.py retrain LABELS UNLABELLED
 
 `taste` runs the whole command on a random draw from TRAIN, with 400 more as unlabelled, and scores on TEST.
@@ -23,6 +23,7 @@ from kpdesk.formats.labels import read_labels, write_labels
 from kpdesk.work import complete
 from kpdesk_ml.loading import load_tagger
 from kpdesk_ml.scoring import evaluate
+from kpdesk_ml.spans import Example
 from kpdesk_ml.training.tuning import Tuning
 from kpdesk_resources import MODEL
 
@@ -63,6 +64,8 @@ def field(arguments: argparse.Namespace, scratch: Path) -> None:
     from kpdesk_ml.training.fine_tuning import fine_tune
 
     examples, others = read_examples(arguments.first), [r.text for r in read_files([arguments.second])]
+    if arguments.picky:
+        examples = [Example(e.text, tuple(s for s in e.spans if " " in e.text[slice(*s)])) for e in examples]
     template, rows = "F1 {:.3f} -> {:.3f}, gain {:+.3f} ({:+.3f} to {:+.3f}) on {:.0f} records", []
     for seed in range(arguments.seeds):
         parent = arguments.model[seed % len(arguments.model)]
@@ -91,6 +94,7 @@ def main() -> None:
     parser.add_argument("second", type=Path)
     parser.add_argument("--model", type=Path, nargs="+", default=[MODEL])
     parser.add_argument("--records", type=int, default=50)
+    parser.add_argument("--picky", action="store_true", help="keep only labels of several words")
     parser.add_argument("--seeds", type=int, default=3)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -24,7 +24,7 @@ from kpdesk_ml.judging import Split
 from kpdesk_ml.scoring import hard_f1
 from kpdesk_ml.spans import Example
 from kpdesk_ml.training.model import Model
-from kpdesk_ml.training.tuning import Tuning
+from kpdesk_ml.training.tuning import Tuning, measure_distance
 from kpdesk_ml.training.tutor import Tutor
 from kpdesk_ml.usefulness import Pool
 from kpdesk_resources import MODEL
@@ -62,8 +62,10 @@ def main() -> None:
     scores, words = defaultdict(list), defaultdict(list)
     for seed in range(arguments.seeds):
         project = random.Random(seed).sample(pool, min(len(pool), 450))
-        tutor = Tutor(bundled, [], Tuning(seed=seed), agreement=f1(bundled, project[:50]))
-        complete(tutor.prepare([example.text for example in project]))
+        texts = [example.text for example in project]
+        distance = measure_distance(project[:25], bundled.tagger().tag(texts[:25]), ())
+        tutor = Tutor(bundled, [], Tuning(seed=seed), distance)
+        complete(tutor.prepare(texts))
         for order in ("useful", "random"):
             model, reviewed = bundled, []
             for size in SIZES:

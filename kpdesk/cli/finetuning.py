@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from kpdesk.cli.console import Commands, follow, say
 from kpdesk.cli.tagging import LABELS_HELP, read_examples, read_files
 from kpdesk.improving import require_training
-from kpdesk_ml.training.tuning import Tuning
 from kpdesk_resources import MODEL
 
 if TYPE_CHECKING:
@@ -31,14 +30,9 @@ def register(commands: Commands) -> None:
     )
     add("--cross-validate", action="store_true", help="compare on every record: slower, and surer")
     add("--name", default="", help="what the Models view calls it (default: the folder's name)")
-    add(
-        "--mix",
-        metavar="N",
-        type=int,
-        help=f"the most unlabelled abstracts to use (default: {Tuning().unlabelled})",
-    )
+    add("--mix", metavar="N", type=int, help="the most unlabelled abstracts to use (default: 400)")
     add("--effort", metavar="X", type=float, help="multiplies the number of passes (default: 1)")
-    add("--rate", metavar="X", type=float, help=f"the highest step size (default: {Tuning().rate})")
+    add("--rate", metavar="X", type=float, help="the step size, tripled for a far taste (default: 0.002)")
     add("--seed", metavar="N", type=int, help="default: 0")
     parser.set_defaults(run=_finetune)
 
@@ -49,6 +43,7 @@ def _finetune(arguments: argparse.Namespace) -> None:
     from kpdesk_ml.folders import require_vacant
     from kpdesk_ml.judging import count_unseen
     from kpdesk_ml.manifest import Manifest
+    from kpdesk_ml.training.tuning import Tuning
 
     require_training()
     given = {

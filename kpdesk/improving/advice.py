@@ -4,6 +4,7 @@ from kpdesk.wording import counted
 from kpdesk_ml.judging import FOLDS, LEAST_RECORDS, Comparison, Verdict
 
 AMPLE = 100  # Labelled records. See the learning curve in docs/training.md.
+_FEW_KEYPHRASES = 200
 
 ON_THE_TRIAL = (
     "So that the test is fair, the new figures come from a trial copy that had not learnt from the records "
@@ -25,6 +26,10 @@ _HEADLINES = {
 }
 
 
+def points(share: float) -> int:
+    return round(100 * share)
+
+
 def headline(comparison: Comparison | None) -> str:
     return _HEADLINES[comparison.verdict if comparison else Verdict.TOO_FEW]
 
@@ -36,6 +41,8 @@ def would_cross_validation_help(comparison: Comparison | None, unseen: int) -> b
 
 def uncertainty(comparison: Comparison | None, unseen: int) -> str:
     """What the comparison shows, and how far it can be trusted. A point is a hundredth of F1."""
+    if not unseen:
+        return "The current model had learnt from all of these records already, so none can test it fairly."
     if comparison is None or comparison.verdict == Verdict.TOO_FEW:
         tested = f"Only {counted(comparison.records, 'record')}" if comparison else "No record"
         text = f"{tested} could be set aside for a test, and a fair one needs {LEAST_RECORDS}."
@@ -43,7 +50,8 @@ def uncertainty(comparison: Comparison | None, unseen: int) -> str:
             text += f" Label at least {counted(LEAST_RECORDS - unseen, 'more record')} that the current model"
             text += " has not learnt from."
         return text
-    gain, low, high = (round(100 * figure) for figure in comparison.gain)
+    _, low, high = map(points, comparison.gain)
+    gain = points(comparison.new.hard.f1.value) - points(comparison.old.hard.f1.value)  # As in the table.
     records = counted(comparison.records, "record")
     change = (
         f"{'rose' if gain > 0 else 'fell'} by {counted(abs(gain), 'point')}" if gain else "hardly changed"
@@ -58,17 +66,32 @@ def uncertainty(comparison: Comparison | None, unseen: int) -> str:
     return f"On {records} set aside for the test, F1 {change}. On other records like them, the {spread}."
 
 
-def on_amount(records: int, unseen: int) -> str:
+def on_amount(records: int, keyphrases: int, unseen: int) -> str:
     """How much more reviewing would help."""
     if not records:
         return "Review some records and finish each with Ctrl+Enter. About 25 are a good start."
+    if not keyphrases:
+        return "None of them has a keyphrase, so there is nothing to learn yet."
     if not unseen:
         return "The current model has learnt from all of these already. Finish some more records first."
     enough = FOLDS * LEAST_RECORDS + 1
     if records < enough:
         more = counted(enough - records, "more record")
         return f"Enough to try, but too few for a reliable test. Finishing {more} would help a lot."
+    if keyphrases < _FEW_KEYPHRASES:
+        held = counted(keyphrases, "keyphrase")
+        return f"They hold only {held}. Finish more records: about {_FEW_KEYPHRASES} are a good start."
     if records < AMPLE:
-        more = counted(min(2 * records, AMPLE) - records, "more record")
-        return f"Enough to learn from. Finishing {more} would probably still make a clear difference."
+        goal = AMPLE // 2 if records < 0.4 * AMPLE else AMPLE
+        return f"Enough to learn from. It should do better still once you reach {goal}."
     return "Plenty to learn from. More records still help, but each one adds less."
+
+
+def on_the_test(held_out: int, unseen: int) -> str:
+    if held_out >= LEAST_RECORDS:
+        return f"{held_out:,} of them will first be set aside, to test the new model against the current one."
+    if unseen >= LEAST_RECORDS:
+        return "Too few can be set aside for a quick test of the new model. You will be offered a slower one."
+    return (
+        f"To test a new model, you need at least {LEAST_RECORDS} records that the current one has not learnt."
+    )

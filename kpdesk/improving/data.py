@@ -1,7 +1,8 @@
 """What there is to learn from: a project's finished records, files of labels, and its other abstracts."""
 
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from kpdesk import models
@@ -10,12 +11,15 @@ from kpdesk.labelled import load_labels
 from kpdesk.records import LabelledRecord
 from kpdesk.workspace import Workspace
 from kpdesk_ml import judging
+from kpdesk_ml.loading import load_tagger
 from kpdesk_ml.manifest import fingerprint
 from kpdesk_ml.spans import Example, Step
+from kpdesk_ml.training.tuning import measure_distance
 
 READING = "Reading the labels"
 
 _MOST_UNMATCHED = 20
+_MOST_TRIED = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +40,7 @@ class Survey:
     unseen: int  # Labelled records that the current model has not learnt from.
     held_out: int
     others: int  # The project's unfinished records.
+    distance: float  # Of the labels from the current model's taste.
 
     @property
     def records(self) -> int:
@@ -69,7 +74,7 @@ def gather(
         try:
             sources.append(_add(examples, path, load_labels(path)))
         except EXPECTED as error:
-            sources.append(replace(Source(path), problem=explain(error)))
+            sources.append(Source(path, problem=explain(error)))
     return list(examples.values()), sources
 
 
@@ -83,9 +88,19 @@ def other_abstracts(workspace: Workspace, most: int) -> list[str]:
 def survey(project: Path, files: Sequence[Path]) -> Generator[Step, None, Survey]:
     with Workspace.open(project) as workspace:
         examples, sources = yield from gather(workspace, files)
-        manifest = models.look_up(workspace.highlighting.model_id).manifest
+        current = models.look_up(workspace.highlighting.model_id)
         others = workspace.review.count() - workspace.review.finished_count()
-    seen = manifest.fingerprints if manifest else frozenset()
-    unseen = judging.count_unseen(examples, seen)
-    characters = sum(len(example.text) for example in examples)
-    return Survey(tuple(sources), characters, unseen, len(judging.split(examples, seen).held_out), others)
+    seen = current.manifest.fingerprints if current.manifest else frozenset()
+    distance, sample = 1.0, examples[:: len(examples) // _MOST_TRIED + 1]
+    with suppress(*EXPECTED):  # It only serves the time estimate, and training will name the fault.
+        if sample:
+            found = load_tagger(models.folder_of(current.id), threads=1).tag([e.text for e in sample])
+            distance = measure_distance(sample, found, seen)
+    return Survey(
+        tuple(sources),
+        sum(len(example.text) for example in examples),
+        judging.count_unseen(examples, seen),
+        len(judging.split(examples, seen).held_out),
+        others,
+        distance,
+    )

@@ -1,6 +1,7 @@
 """How long training will take: from the amount of text, corrected by this computer's last run."""
 
 import json
+import math
 from contextlib import suppress
 
 from kpdesk import home
@@ -12,14 +13,18 @@ from kpdesk_ml.training.methods.catalogue import METHODS
 from kpdesk_ml.training.tuning import Tuning
 
 _CHARACTERS = 1500  # Of a typical abstract.
-_START = 5.0  # Seconds to load torch and to save. All are for two cores; see benchmarks/finetuning.py.
+_START = 4.0  # Seconds to load torch and to save. All are for two cores; see benchmarks/finetuning.py.
 
 
 def _reference_seconds(plan: Plan, survey: Survey) -> float:
     method, labelled = plan.method, survey.characters / _CHARACTERS
     if isinstance(method, Tuning):
-        run = method.effort * (0.1 * labelled + 0.02 * min(survey.others, method.unlabelled))
-        return _START + run * (FOLDS + 1 if plan.cross_validate else 2)
+        others = min(survey.others, method.unlabelled)
+        run = 0.012 * labelled * method.passes(survey.records, survey.distance) * (1 + (survey.distance == 0))
+        trials = 0.75 * run * (FOLDS if plan.cross_validate else 1)
+        if survey.distance < 1:
+            return _START + 0.006 * (labelled + others) + trials + run
+        return _START + 0.022 * (labelled + others) + trials + (0.009 * others + 0.3 * run if others else run)
     recipe, others = method.recipe, min(survey.others, MOST_ABSTRACTS)
     runs = FOLDS + 1 if plan.cross_validate else 1
     if METHODS[recipe.name].family == "crf":
@@ -48,7 +53,9 @@ def seconds(plan: Plan, survey: Survey) -> float:
 
 
 def note(plan: Plan, survey: Survey, took: float) -> None:
-    paces = {**_paces(), type(plan.method).__name__: took / _reference_seconds(plan, survey)}
+    paces, route = _paces(), type(plan.method).__name__
+    # Only half-way, because the computer may have been busy with something else.
+    paces[route] = math.sqrt(paces.get(route, 1.0) * took / _reference_seconds(plan, survey))
     with suppress(OSError):  # It only sharpens an estimate.
         (home.folder() / "pace.json").write_text(json.dumps(paces), encoding="utf-8")
 

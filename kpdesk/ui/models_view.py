@@ -13,7 +13,6 @@ from kpdesk.ui.dialogs import choose_paths
 from kpdesk.ui.session import Session
 from kpdesk.ui.view import View
 from kpdesk.ui.widgets import STRETCH, button, column, confirm, label, panel, row, splitter, styled
-from kpdesk.ui.wizard import open_wizard
 from kpdesk.wording import counted
 from kpdesk.workspace import Changes
 from kpdesk_ml.manifest import MANIFEST, Manifest
@@ -44,9 +43,9 @@ class ModelsView(View):
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.currentItemChanged.connect(self._describe)
         bar = row(
-            button("Improve model…", lambda: open_wizard(session, self.window())),
-            button("Import model…", self._ask_import, tip="Add a model that a colleague exported"),
+            label("The models on this computer, for all your projects", "muted"),
             STRETCH,
+            button("Import model…", self._ask_import, tip="Add a model that a colleague exported"),
             margins=(12, 10, 12, 10),
         )
         left = panel(column(panel(bar, "bar"), self.list, gap=0), "paper")
@@ -55,9 +54,10 @@ class ModelsView(View):
         self.facts = {name: label(wrap=True) for name in _FACTS}
         self._form = QFormLayout(horizontalSpacing=18, verticalSpacing=12)
         for name, fact in self.facts.items():
-            fact.setAlignment(Qt.AlignmentFlag.AlignTop)
-            self._form.addRow(label(name, "muted"), fact)
-        self._form.setLabelAlignment(Qt.AlignmentFlag.AlignTop)
+            title = label(name, "muted")
+            for part in (title, fact):
+                part.setAlignment(Qt.AlignmentFlag.AlignTop)
+            self._form.addRow(title, fact)
         self.use = button("Use this model", lambda: self._use(self._current().id), "primary")
         self.list.itemActivated.connect(self.use.click)
         self.roll_back = button("Roll back", self._roll_back)
@@ -129,7 +129,7 @@ class ModelsView(View):
         if manifest:
             origin = parent.name if parent else "A model that is not on this computer" * bool(manifest.parent)
             method = "Fine-tuned" if manifest.parent else f"Trained from nothing ({manifest.recipe})"
-            facts = [_when(manifest), method, origin, manifest.data, _scores(manifest)]
+            facts = [_when(manifest), method, origin, manifest.data, _scores(manifest, model.id is None)]
         for number, (fact, text) in enumerate(zip(self.facts.values(), facts, strict=True)):
             fact.setText(_short(text))
             self._form.setRowVisible(number, bool(text))
@@ -206,11 +206,11 @@ def _when(manifest: Manifest | None) -> str:
     return f"{made.day} {made:%b %Y, %H:%M}"
 
 
-def _scores(manifest: Manifest) -> str:
+def _scores(manifest: Manifest, is_bundled: bool) -> str:
     scores = manifest.scores
     if not {"precision", "recall", "f1", "documents"} <= scores.keys():
         return "None: too few records could be set aside."
-    who = "a trial copy" if "parent_f1" in scores else "it"
+    who = "a trial copy" if is_bundled or "parent_f1" in scores else "it"
     text = (
         f"F1 {scores['f1']:.0%}, precision {scores['precision']:.0%}, recall {scores['recall']:.0%}, "
         f"on {counted(round(scores['documents']), 'record')} that {who} had not learnt from."

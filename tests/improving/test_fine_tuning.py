@@ -16,10 +16,10 @@ from kpdesk_ml.manifest import Manifest, fingerprint
 from kpdesk_ml.scoring import evaluate
 from kpdesk_ml.spans import Example
 from kpdesk_ml.training.fine_tuning import fine_tune
-from kpdesk_ml.training.tuning import SCORING_PARENT, Tuning
-from tests.ml.corpus import PLACES, finish, invent
+from kpdesk_ml.training.tuning import SCORING_PARENT, Tuning, measure_distance
+from tests.ml.corpus import PLACES, TOOLS, finish, invent
 
-QUICK = Tuning(effort=0.4, rate=3e-2)
+QUICK = Tuning(effort=0.4, rate=1e-2)
 NEW_TASTE = invent(40, seed=1, label=PLACES)
 OTHERS = [f"{example.text} The quokka helped." for example in invent(30, seed=2)]
 
@@ -134,7 +134,7 @@ def command(tiny, tmp_path, capsys):
 
 
 def test_the_command_prints_old_against_new(command, tmp_path):
-    status, out, _ = command(NEW_TASTE, "--rate", "0.03", "--name", "Places")
+    status, out, _ = command(NEW_TASTE, "--rate", "0.01", "--name", "Places")
     assert status == 0 and "The new model is better" in out and "\nold: P 0.0" in out and "\nnew: P " in out
     assert Manifest.read(tmp_path / "out").name == "Places"
 
@@ -159,5 +159,13 @@ def test_without_the_extra_the_command_names_the_set_up(command, monkeypatch):
 
 
 def test_the_wizard_and_the_models_view_import_no_training_library():
-    code = "import sys, kpdesk.cli, kpdesk.ui.models_view; print({'torch', 'spacy'} & set(sys.modules))"
+    code = "import sys, kpdesk.ui.wizard, kpdesk.ui.models_view; print({'torch', 'spacy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_picky_curator_is_nearer_than_one_with_another_taste():
+    def distance(label):
+        found = [[(*span, 1) for span in example.spans] for example in invent(20)]
+        return measure_distance(invent(20, label=label), found, ())
+
+    assert 0 == distance(TOOLS) < distance(TOOLS[:1]) < distance(PLACES) == 1

@@ -30,14 +30,15 @@ class DataPage(Page):
         self.survey: Survey | None = None  # None while it is being made.
         self._task: Task | None = None
         self._sources = column()
-        self.total, self.advice = label("Counting…", "heading"), label(role="muted", wrap=True)
+        self.total, self.advice = label("Counting…", "heading"), label(wrap=True)
+        self._test = label(role="muted", wrap=True)
         self._meter = styled(QProgressBar(maximum=advice.AMPLE), name="Labelled records")
         add = row(
             button("Add a file of labels…", self._ask_files, tip="JSON lines, PubTator or another project"),
             button("Add a brat folder…", self._ask_folder),
             STRETCH,
         )
-        self.fill(self._sources, add, 18, self.total, self._meter, self.advice, STRETCH)
+        self.fill(self._sources, add, 18, self.total, self._meter, self.advice, self._test, STRETCH)
 
     @property
     def is_usable(self) -> bool:
@@ -77,15 +78,14 @@ class DataPage(Page):
             old.hide()
             old.deleteLater()
         for source in found.sources:
-            self._sources.addWidget(self._card(source))
+            self._sources.addWidget(new := self._card(source))
+            new.show()  # Qt would wait for its next turn, and the page would jump.
         self.total.setText(
             counted(found.records, "labelled record") if found.records else "Nothing labelled yet"
         )
         self._meter.setValue(min(found.records, advice.AMPLE))
-        if found.records and not found.keyphrases:
-            self.advice.setText("None of them has a keyphrase, so there is nothing to learn yet.")
-        else:
-            self.advice.setText(advice.on_amount(found.records, found.unseen))
+        self.advice.setText(advice.on_amount(found.records, found.keyphrases, found.unseen))
+        self._test.setText(advice.on_the_test(found.held_out, found.unseen) * bool(found.unseen))
         self.surveyed.emit()
 
     def _card(self, source: Source) -> QWidget:

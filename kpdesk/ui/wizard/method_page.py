@@ -29,7 +29,7 @@ from kpdesk_ml.training.tuning import Tuning
 
 _TEACHERS = ("The current model", "The bundled model", "A scispaCy or spaCy pipeline", "None: only my labels")
 _CURRENT, _BUNDLED, _SPACY, _NONE = range(len(_TEACHERS))
-_RATES = {"Small": 1e-3, "Standard": Tuning().rate, "Large": 6e-3}
+_RATES = {"Small": 1e-3, "Standard": Tuning().rate, "Large": 4e-3}
 
 
 def _number(name: str, value: int, least: int, most: int, step: int = 1, suffix: str = "") -> QSpinBox:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel
 
 from kpdesk.improving import advice
 from kpdesk.improving.plans import Outcome, Plan
-from kpdesk.ui.widgets import STRETCH, button, label, panel, row
+from kpdesk.ui.widgets import STRETCH, button, label, panel, row, styled
 from kpdesk.ui.wizard.parts import Page, card
 from kpdesk_ml.judging import Comparison
 from kpdesk_ml.training.tuning import Tuning
@@ -23,6 +23,7 @@ class ResultPage(Page):
 
     def __init__(self) -> None:
         super().__init__("Result")
+        styled(self.text, "plain")  # The advice itself, and no aside.
         self.figures: dict[str, list[QLabel]] = {}
         table = QGridLayout()
         table.setHorizontalSpacing(28)
@@ -40,7 +41,8 @@ class ResultPage(Page):
 
         self.phrases = {change: label(wrap=True) for change in advice.CHANGES}
         examples = QGridLayout()
-        examples.setContentsMargins(0, 4, 0, 4)
+        examples.setContentsMargins(17, 10, 16, 10)
+        examples.setVerticalSpacing(8)
         examples.setHorizontalSpacing(16)
         examples.setColumnStretch(1, 1)
         for line, (change, title) in enumerate(advice.CHANGES.items()):
@@ -68,7 +70,7 @@ class ResultPage(Page):
         can_help = advice.would_cross_validation_help(comparison, outcome.unseen)
         self._offer.setVisible(can_help and not plan.cross_validate)
         self._offer_text.setText(
-            f"For a surer answer, test on {outcome.unseen:,} records, a quarter at a time. "
+            f"For a surer answer, test on all {outcome.unseen:,} records that are new to the current model. "
             f"That takes about {slower}."
         )
         self._method.setText(
@@ -79,7 +81,9 @@ class ResultPage(Page):
 
     def _compare(self, comparison: Comparison) -> None:
         for measure, cells in self.figures.items():
-            old, new = (round(100 * getattr(s.hard, measure).value) for s in (comparison.old, comparison.new))
+            old, new = (
+                advice.points(getattr(s.hard, measure).value) for s in (comparison.old, comparison.new)
+            )
             change = f"{new - old:+}".replace("-", "−") if new != old else "0"
             for cell, text in zip(cells, (f"{old}%", f"{new}%", change), strict=True):
                 cell.setText(text)

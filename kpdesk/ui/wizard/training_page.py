@@ -49,7 +49,7 @@ class Curve(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, points = theme.colours(), self.points
-        plot, right = QRectF(self.rect()).adjusted(46, 12, -48, -12), Qt.AlignmentFlag.AlignRight
+        plot, right = QRectF(self.rect()).adjusted(46, 24, -48, -12), Qt.AlignmentFlag.AlignRight
 
         def height(value: float) -> float:
             return plot.bottom() - plot.height() * value
@@ -65,12 +65,12 @@ class Curve(QWidget):
                     QRectF(0, y - 10, 40, 20), right | Qt.AlignmentFlag.AlignVCenter, f"{mark:.0%}"
                 )
             if self.baseline is not None:
-                y = height(self.baseline)
+                y, key = height(self.baseline), f"current model {self.baseline:.0%}"
+                left = plot.right() - self.fontMetrics().horizontalAdvance(key)
+                painter.drawText(QRectF(left, 0, plot.width(), 20), Qt.AlignmentFlag.AlignVCenter, key)
                 painter.setPen(QPen(QColor(colours.muted), 1.5, Qt.PenStyle.DashLine))
+                painter.drawLine(QPointF(left - 34, 10), QPointF(left - 8, 10))
                 painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
-                is_under = bool(points) and points[-1] > self.baseline > 0.12
-                where = QRectF(plot.left(), y + 3 if is_under else y - 21, plot.width(), 20)
-                painter.drawText(where, right, f"current model {self.baseline:.0%}")
             if points:
                 pitch = plot.width() / (max(len(points), _LEAST_PLACES) - 1)
                 line = [QPointF(plot.left() + i * pitch, height(value)) for i, value in enumerate(points)]

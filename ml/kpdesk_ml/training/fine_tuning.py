@@ -1,6 +1,6 @@
 """Teaches a model a curator's labels, and finds out whether that helped."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,11 +13,11 @@ from kpdesk_ml.folders import require_vacant
 from kpdesk_ml.judging import Comparison, Split
 from kpdesk_ml.manifest import Manifest, fingerprint
 from kpdesk_ml.scoring import hard_f1
-from kpdesk_ml.spans import Example, Span, Step
+from kpdesk_ml.spans import Example, Step
 from kpdesk_ml.training.calibration import calibrate
 from kpdesk_ml.training.model import Model
 from kpdesk_ml.training.teachers import tag_in_steps
-from kpdesk_ml.training.tuning import SCORING_PARENT, Tuning
+from kpdesk_ml.training.tuning import SCORING_PARENT, Tuning, measure_distance
 from kpdesk_ml.training.tutor import Tutor
 
 _THRESHOLDS = (0.2, 0.8)
@@ -52,63 +52,62 @@ def fine_tune(
         raise ModelError("The labels hold no keyphrases, so there is nothing to learn. Label some records.")
     labelled = {fingerprint(example.text) for example in examples}
     others = _spread(unlabelled, labelled, tuning.unlabelled)
-    parts = judging.split(examples, seen)
-
     with _one_thread():
-        texts = [example.text for example in examples]
-        before = dict(
-            zip(examples, (yield from tag_in_steps(old.tagger().tag, texts, SCORING_PARENT)), strict=True)
-        )
-
-        def parent_f1(records: Sequence[Example]) -> float:
-            return hard_f1(records, [before[record] for record in records])
-
-        if parts.held_out:
-            yield Step(SCORING_PARENT, 1, 1, score=parent_f1(parts.held_out))
-        unseen = [example for example in examples if fingerprint(example.text) not in seen]
-        tutor = Tutor(
-            old, others, tuning, parent_f1(unseen if len(unseen) >= judging.LEAST_RECORDS else examples)
-        )
-        yield from tutor.prepare(texts)
-        trial = yield from judging.restated(tutor.teach(parts), stage="Learning from your records")
-
-        def candidates(fold: Split) -> Generator[Step, None, list[list[Span]]]:
-            model = trial if fold == parts else (yield from tutor.teach(fold))
-            return (
-                yield from tag_in_steps(
-                    model.tagger().candidates, [e.text for e in fold.held_out], "Comparing"
-                )
-            )
-
-        held_out, found = parts.held_out, list[Sequence[Span]]()
-        if cross_validate:
-            held_out, found = yield from judging.cross_validate(examples, seen, candidates)
-        else:
-            found += yield from candidates(parts)
-        after = [
-            choose(e.text, spans, trial.calibration, trial.threshold)
-            for e, spans in zip(held_out, found, strict=True)
-        ]
-        comparison = judging.compare(held_out, [before[e] for e in held_out], after) if held_out else None
-        model = yield from tutor.finish(trial, parts)
+        model, comparison = yield from _learn(old, examples, seen, others, tuning, cross_validate)
 
     scores = {}
     if comparison and comparison.records >= judging.LEAST_RECORDS:
         scores = {**comparison.new.summary(), "parent_f1": round(comparison.old.hard.f1.value, 4)}
-        # The threshold moves with the confidences, so that the same spans are shown as in the comparison.
-        calibration, _ = calibrate(held_out, found)
-        if _THRESHOLDS[0] <= (threshold := round(calibration(model.threshold), 2)) <= _THRESHOLDS[1]:
-            model.calibration, model.threshold = calibration, threshold
+    data = f"{len(examples):,} labelled record{'s' * (len(examples) > 1)}"
     manifest = Manifest(
         name=name or out.resolve().name,
         recipe=origin.recipe,
-        data=f"{len(examples):,} labelled records{f' and {len(others):,} other abstracts' * bool(others)}.",
+        data=f"{data} and {len(others):,} unlabelled." if others else f"{data}.",
         parent=origin.id,
         scores=scores,
         fingerprints=seen | labelled,
     )
     yield Step("Saving", 0, 1)
     return model.save(out, manifest), comparison
+
+
+def _learn(
+    old: Model,
+    examples: Sequence[Example],
+    seen: Collection[str],
+    others: Sequence[str],
+    tuning: Tuning,
+    cross_validate: bool,
+) -> Generator[Step, None, tuple[Model, Comparison | None]]:
+    texts, parts = [example.text for example in examples], judging.split(examples, seen)
+    tagged = yield from tag_in_steps(old.tagger().tag, texts, SCORING_PARENT)
+    before = dict(zip(examples, tagged, strict=True))
+    if held_out := parts.held_out:
+        yield Step(SCORING_PARENT, 1, 1, score=hard_f1(held_out, [before[example] for example in held_out]))
+    tutor = Tutor(old, others, tuning, measure_distance(examples, tagged, seen))
+    yield from tutor.prepare(texts)
+    trial = yield from judging.restated(tutor.teach(parts), stage="Learning from your records")
+
+    def candidates(fold: Split) -> Generator[Step, None, judging.Spans]:
+        tagger = (trial if fold == parts else (yield from tutor.teach(fold))).tagger()
+        return (yield from tag_in_steps(tagger.candidates, [e.text for e in fold.held_out], "Comparing"))
+
+    found: judging.Spans
+    if cross_validate:
+        held_out, found = yield from judging.cross_validate(examples, seen, candidates)
+    else:
+        found = yield from candidates(parts)
+    pairs = zip(held_out, found, strict=True)
+    after = [choose(example.text, spans, trial.calibration, trial.threshold) for example, spans in pairs]
+    comparison = judging.compare(held_out, [before[e] for e in held_out], after) if held_out else None
+
+    model = yield from tutor.finish(trial, parts)
+    if len(held_out) >= judging.LEAST_RECORDS:
+        # The threshold moves with the confidences, so that spans are shown as they were in the comparison.
+        calibration, _ = calibrate(held_out, found)
+        if _THRESHOLDS[0] <= (threshold := round(calibration(model.threshold), 2)) <= _THRESHOLDS[1]:
+            model.calibration, model.threshold = calibration, threshold
+    return model, comparison
 
 
 def _spread(texts: Sequence[str], labelled: set[str], most: int) -> list[str]:

@@ -5,7 +5,6 @@ Near, the model is nudged, and its own labels on other abstracts keep it from fo
 learns from the curator alone, and only after that mixes in other abstracts, labelled as it now sees them.
 """
 
-import math
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
@@ -22,12 +21,8 @@ from kpdesk_ml.training.targets import SoftExample
 from kpdesk_ml.training.teachers import tag_in_steps
 from kpdesk_ml.training.tuning import Tuning
 
-_FAR = 0.4  # The parent's hard F1 on the curator's labels, below which its opinion is dropped.
-_NEAR = 0.65  # From here up, more passes only learn the few records by heart.
-
-_USUAL = 50  # Records, for which the numbers of passes hold. Fewer are read more often.
-_NEAR_PASSES, _FAR_PASSES, _LANGUAGE_PASSES = 5, 13, 3
-_NEAR_THRESHOLD, _FAR_THRESHOLD = 0.4, 0.5
+_LANGUAGE_PASSES = 3
+_NEAR_THRESHOLD, _FAR_THRESHOLD = 0.45, 0.5
 _MOST_STUDIED = 600  # Texts, beyond which the language model makes fewer passes.
 _CATCH_UP = 3  # Times as often that the held-out records are read at the end, for the passes they missed.
 _SHARPEN = Calibration(slope=2)  # A model learns nothing from labels that only repeat its own doubts.
@@ -38,12 +33,12 @@ class Tutor:
     start: Model
     others: Sequence[str]
     tuning: Tuning
-    agreement: float  # See `_FAR`.
+    distance: float  # As `measure_distance` gives it.
     opinions: Sequence[SoftExample] = ()  # The parent's, where they are worth keeping.
 
     @property
     def is_far(self) -> bool:
-        return self.agreement < _FAR
+        return self.distance == 1
 
     def prepare(self, labelled: Sequence[str]) -> Generator[Step, None, None]:
         """What needs no labels, and so is done once for every trial. The parent is left as it was."""
@@ -61,14 +56,15 @@ class Tutor:
             passes = max(round(_LANGUAGE_PASSES * self.tuning.effort * min(_MOST_STUDIED / len(texts), 1)), 1)
             for step in pretrain(model, texts, Schedule(passes, rate=1e-2, batch_places=2048, seed=seed)):
                 yield Step("Studying the project's language", step.done, step.total)
-        elif self.agreement >= _NEAR:
+        elif self.distance == 0:
             self.opinions = yield from _label(parent, self.others[: len(labelled)], Calibration())
 
     def teach(self, parts: Split) -> Generator[Step, None, Model]:
         """A new model. Each pass reports its F1 on the held-out records, which change nothing."""
         model, count = self.start.copy(), len(parts.training)
         self._settle_echo(model, parts.training)
-        schedule = self._schedule(round(self._passes(count)), batches=8 if self.opinions else 16)
+        passes = round(self.tuning.passes(count, self.distance))
+        schedule = self._schedule(passes, batches=8 if self.opinions else 16)
         yield from fit(model, parts.training, self.opinions[:count], schedule, parts.held_out)
         return model
 
@@ -76,27 +72,19 @@ class Tutor:
         """The model to keep, which has learnt from the held-out records too. It may be `trial`, changed."""
         examples, stage = [*parts.training, *parts.held_out], "Learning from all your records"
         if not (self.is_far and self.others):
-            return (
-                (yield from restated(self.teach(Split(examples, [])), stage=stage))
-                if parts.held_out
-                else trial
-            )
+            if not parts.held_out:
+                return trial
+            return (yield from restated(self.teach(Split(examples, [])), stage=stage))
         # Going on from the trial scores as well as starting again, in half the time.
         self._settle_echo(trial, examples)
         synthetic = yield from _label(trial, self.others, _SHARPEN)
-        lessons = [*parts.training, *parts.held_out * _CATCH_UP] * max(
-            round(self._passes(len(examples)) / 4), 1
-        )
+        repeats = max(round(self.tuning.passes(len(examples), self.distance) / 4), 1)
+        lessons = [*parts.training, *parts.held_out * _CATCH_UP] * repeats
         yield from restated(fit(trial, lessons, synthetic, self._schedule(1, batches=64)), stage=stage)
         return trial
 
-    def _passes(self, records: int) -> float:
-        distance = min(max((_NEAR - self.agreement) / (_NEAR - _FAR), 0), 1)
-        usual = _NEAR_PASSES + distance * (_FAR_PASSES - _NEAR_PASSES)
-        return max(self.tuning.effort * usual * math.pow(_USUAL / records, 0.3 * distance), 1)
-
     def _schedule(self, passes: int, batches: int) -> Schedule:
-        rate, seed = self.tuning.rate, self.tuning.seed
+        rate, seed = self.tuning.rate * (1 + 2 * self.distance), self.tuning.seed
         return Schedule(passes, rate, batch_places=1536, least_batches=batches, seed=seed)
 
     @staticmethod
