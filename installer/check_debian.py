@@ -106,13 +106,22 @@ def is_shown() -> bool:
     return subprocess.run(search, capture_output=True).returncode == 0
 
 
-def seconds_to_window(trial: Trial) -> float:
-    while is_shown():
-        time.sleep(0.1)
-    start = time.perf_counter()
-    with trial.window() as window:
-        wait_for(is_shown, window, "the window appeared")
-        return time.perf_counter() - start
+def time_starts(trial: Trial) -> None:
+    """Processor time is printed too, because other work on the machine hardly changes it."""
+    waited, used = [], []
+    for _ in range(STARTS):
+        while is_shown():
+            time.sleep(0.1)
+        start = time.perf_counter()
+        with trial.window() as window:
+            wait_for(is_shown, window, "the window appeared")
+            waited.append(time.perf_counter() - start)
+            ticks = Path(f"/proc/{window.pid}/stat").read_bytes().split()[13:15]  # User and system.
+            used.append(sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK"))
+    print(
+        f"Start to window, median of {STARTS}: {statistics.median(waited):.2f} s "
+        f"({min(waited):.2f}-{max(waited):.2f}), with {statistics.median(used):.2f} s of processor time"
+    )
 
 
 def press(title: str, *keys: str) -> None:
@@ -164,8 +173,7 @@ def check_app(debian: Debian, pipeline: Path | None) -> None:
     debian.hand_over()
     trial = replace(trial, variables={"QT_QPA_PLATFORM": "xcb"})
     trial.highlight_in_window()
-    times = sorted(seconds_to_window(trial) for _ in range(STARTS))
-    print(f"Start to window: median {statistics.median(times):.2f} s ({times[0]:.2f}-{times[-1]:.2f})")
+    time_starts(trial)
     work_by_keyboard(replace(trial, project="by keyboard.kpdesk"))
 
 
@@ -183,7 +191,7 @@ def check_readme(debian: Debian, shared: Sequence[Path], tests: Sequence[str]) -
         require(named and "without training" not in first.stderr, first.stderr[-3000:])
     assert named
     debian.install(named[1].split())
-    print(f"Start to window: {seconds_to_window(trial):.2f} s")
+    time_starts(trial)
     trial.main_job()
     trial.highlight_in_window()
     with step("test"):
