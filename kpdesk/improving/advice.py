@@ -89,7 +89,7 @@ def on_amount(records: int, keyphrases: int, unseen: int) -> str:
 
 def on_the_test(held_out: int, unseen: int) -> str:
     if held_out >= LEAST_RECORDS:
-        return f"{held_out:,} of them will first be set aside, to test the new model against the current one."
+        return f"Up to {held_out:,} of them will be set aside to test the new model against the current one."
     if unseen >= LEAST_RECORDS:
         return "Too few can be set aside for a quick test of the new model. You will be offered a slower one."
     return (

@@ -21,6 +21,7 @@ from kpdesk_ml.training.tuning import SCORING_PARENT, Tuning
 
 MOST_ABSTRACTS = 5000  # That retraining reads beside the labelled ones.
 _MOST_COMPARED = 500
+_TESTED = 10  # Records that a retrained model is tested on, if there are so many to spare.
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +121,12 @@ def _retrain(
     _, watched = pipeline.split(examples, teacher.fingerprints if teacher else ())
     if watched and seen.isdisjoint(fingerprint(example.text) for example in watched):
         yield Step(SCORING_PARENT, 1, 1, score=hard_f1(watched, (yield from tag(current, watched))))
-    manifest = yield from train(examples, out)
+    # Training keeps a tenth aside. Where that is too few for a verdict, some more are kept from it.
+    testable = judging.split(examples, seen | taught).held_out
+    spare = sorted((e for e in testable if e not in watched), key=lambda e: fingerprint(e.text))
+    lacking = max(_TESTED - (len(testable) - len(spare)), 0)
+    withheld = spare[:lacking] if len(testable) >= judging.LEAST_RECORDS and not plan.cross_validate else []
+    manifest = yield from train([example for example in examples if example not in withheld], out)
     if plan.cross_validate:
         held_out, new = yield from judging.cross_validate(examples, seen | taught, trial)
     else:

@@ -27,7 +27,7 @@ class RecipesPage(Page):
         super().__init__(
             "Compare methods on my labels",
             "Each ticked recipe is trained from nothing, without a teacher, and tested on a quarter of your "
-            "records. No model is saved. With few records, fine-tuning usually beats them all.",
+            "records. No model is saved.",
         )
         self._session = session
         self.task: Task | None = None

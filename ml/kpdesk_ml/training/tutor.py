@@ -25,7 +25,9 @@ _LANGUAGE_PASSES = 3
 _NEAR_THRESHOLD, _FAR_THRESHOLD = 0.45, 0.5
 _MOST_STUDIED = 600  # Texts, beyond which the language model makes fewer passes.
 _CATCH_UP = 3  # Times as often that the held-out records are read at the end, for the passes they missed.
-_SHARPEN = Calibration(slope=2)  # A model learns nothing from labels that only repeat its own doubts.
+# A model learns nothing from labels that only repeat its own doubts. From so few records it also misses more
+# than it invents, so a probability of 0.3 is taken as even odds.
+_SHARPEN = Calibration(slope=2, intercept=1.7)
 
 
 @dataclass(slots=True)
