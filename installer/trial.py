@@ -110,6 +110,7 @@ class Trial:
         """Leaves the model's own spans as labels: they try the machinery, and say nothing of accuracy."""
         records = list(map(json.loads, self.run("extract", SAMPLE.name, *options).splitlines()))
         require(any(record["keyphrases"] for record in records), "No keyphrase was found.")
+        require(all(record["text"].partition("\n")[2] for record in records), "An abstract was lost.")
         with (self.folder / "labels.jsonl").open("w", encoding="utf-8") as labels:
             for record in records:
                 title, _, abstract = record["text"].partition("\n")
