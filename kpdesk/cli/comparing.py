@@ -12,6 +12,8 @@ from kpdesk.errors import UserError
 from kpdesk.improving import require_training
 from kpdesk_ml.training.methods.catalogue import METHODS, find_method
 
+_AMPLE_TEXTS = 1000
+
 
 def register(commands: Commands) -> None:
     parser = commands.add_parser("compare", help="train and score several recipes on the same labels")
@@ -85,6 +87,9 @@ def _compare(arguments: argparse.Namespace) -> None:
         _name_the_absent(plan.names)
     if labels.leaked:
         say(f"{labels.leaked:,} of the test records are among the other labels too. They are not trained on.")
+    networks = any(entry.method.family == "network" for entry in plan.entries)
+    if networks and not arguments.unlabelled and len(labels.corpus) < _AMPLE_TEXTS:
+        say("Networks learn better word vectors from more text. You can add abstracts with --unlabelled.")
     rows = follow(carry_out(plan, labels, Supplies(labels.corpus, pipeline, arguments.encoder)))
 
     synthetic = f" and {len(first.synthetic):,} synthetic" if first.synthetic else ""

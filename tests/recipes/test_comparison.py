@@ -77,7 +77,6 @@ def test_the_list_needs_no_torch():
     assert listed.split() == list(METHODS)
 
 
-@pytest.mark.filterwarnings("ignore:Possible set union")
 def test_compare_prints_a_table_and_saves_a_csv_and_a_chart(kpdesk, pipeline, tmp_path):
     status, out, _ = kpdesk(
         "compare labels.jsonl --test other.jsonl --recipe spacy crf topicrank --scheme bio bilou --hybrid"

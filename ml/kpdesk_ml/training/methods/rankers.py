@@ -13,6 +13,7 @@ from kpdesk_ml.training.methods.features import text_rank
 from kpdesk_ml.training.methods.parses import Parse
 
 PHRASES = 20  # Of each abstract, as in the outputs that Goli et al. published.
+_MOST_WORDS = 3000  # Of a text. The graphs grow with the square of this.
 _WINDOW = 10
 _TOPIC_DISTANCE = 0.74  # Phrases that share a quarter of their stems belong together.
 _FIRST_BOOST = 1.1
@@ -31,6 +32,7 @@ class Candidate:
 
 def rank(name: str, parse: Parse, count: int = PHRASES) -> list[tuple[int, int]]:
     """The mentions of the best phrases."""
+    parse = Parse(parse.text, parse.words[:_MOST_WORDS])
     found = candidates(parse)
     scores = _RANKERS[name](parse, found) if len(found) > 1 else np.ones(len(found))
     best = [index for index in np.argsort(-scores, kind="stable")[:count] if scores[index] > 0]

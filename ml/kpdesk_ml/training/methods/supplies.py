@@ -1,5 +1,6 @@
 """What recipes need besides labels. Each thing is made once, and shared by all the runs of a comparison."""
 
+import warnings
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -46,7 +47,8 @@ class Supplies:
 
     @cached_property
     def recogniser(self) -> Teacher:
-        return spacy_teacher(str(self.pipeline), adapt=False)
+        with warnings.catch_warnings(action="ignore", category=FutureWarning):  # Of scispaCy's patterns.
+            return spacy_teacher(str(self.pipeline), adapt=False)
 
     @cached_property
     def encode(self) -> "Encoder":
