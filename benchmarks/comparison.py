@@ -51,9 +51,10 @@ CLAIMS = [  # What is claimed to be better, and than what.
     ("res-bilstm-contextual", "res-bilstm"),
     ("attn-res-bilstm-contextual", "res-bilstm-contextual"),
     ("enriched-crf", "crf"),
+    ("bilstm", "res-bilstm"),
+    ("bilstm", "bilstm-char"),
     ("enriched-crf", "attn-res-bilstm-contextual"),
-    (DEFAULT, "crf"),
-    *((name + HYBRID, name) for name in ("crf", "enriched-crf", "attn-res-bilstm-contextual", DEFAULT)),
+    *((name + HYBRID, name) for name in ("enriched-crf", "attn-res-bilstm-contextual")),
     *((entry.name, MIXING[0].name) for entry in MIXING[1:]),
 ]
 
