@@ -11,9 +11,10 @@ _TAG = f"[A-Z][A-Z ]{{3}}{DASH}"
 # A record may start at a PMID, or at any tag after a blank line.
 _BOUNDARY = re.compile(rf"\n(?=PMID{DASH}|[ \t]*+\n{_TAG})")
 # A value runs up to the next tag, so it survives blank lines and lost indentation.
+# `|(?!)` never matches. Without it, Python before 3.11.5 (Debian 12) keeps part of a failed repeat.
 _FIELD = re.compile(
     rf"\n(A(?:B  |ID )|MH  |T[IAT]  |PMID|DP  |JT  |LID |BTI |OAB |SO  ){DASH}"
-    rf"(.*+(?:\n(?!{_TAG}).*+)*+)"
+    rf"(.*+(?:\n(?!{_TAG}).*+|(?!))*+)"
 )
 _ONCE = frozenset({"PMID", "TI  ", "AB  ", "BTI "})
 

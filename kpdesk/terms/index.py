@@ -85,7 +85,8 @@ class TermIndex:
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()
-        np.savez(buffer, **self._columns)  # type: ignore[arg-type]
+        columns: dict[str, Any] = self._columns
+        np.savez(buffer, **columns)
         return buffer.getvalue()
 
     def _lines(self, name: str) -> list[str]:

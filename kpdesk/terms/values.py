@@ -61,7 +61,8 @@ class Term(NamedTuple):
 def union(variants: Sequence[Variant]) -> RecordIds:
     if len(variants) == 1:
         return variants[0].records
-    return np.unique(np.concatenate([np.empty(0, np.int32), *(variant.records for variant in variants)]))
+    ids: RecordIds = np.unique(np.concatenate([np.empty(0, np.int32), *(v.records for v in variants)]))
+    return ids
 
 
 def summarise(key: str, variants: Sequence[Variant]) -> Term:

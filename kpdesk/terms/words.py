@@ -50,7 +50,7 @@ def singular(word: str) -> str:
     if len(word) > 3 and word.endswith(("s", "a", "i", "ae", "men", "ren")):
         found = simplemma.lemmatize(word, "en").lower()
         # The dictionary lists some plain plurals, such as "professionals", as words of their own.
-        is_plural = found == word and re.search("[dglmprt]s$", word) and is_english(word[:-1])
+        is_plural = found == word and word[-1] == "s" and word[-2] in "dglmprt" and is_english(word[:-1])
         return word[:-1] if is_plural else found
     return word
 

@@ -1,6 +1,7 @@
 """What the window shows when no project is open."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -8,7 +9,7 @@ from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import QLabel, QWidget
 
 import kpdesk_resources
-from kpdesk.ui.widgets import STRETCH, button, caption, column, label, panel, row, styled
+from kpdesk.ui.widgets import STRETCH, Part, button, caption, column, label, panel, row, styled
 
 
 class Welcome(QWidget):
@@ -43,10 +44,9 @@ class Welcome(QWidget):
         )
         choices = row(self.start, self.sample, button("Open a project…", open_any.trigger), STRETCH)
         links = [
-            button(caption(path.stem), lambda path=path: open_recent(path), "link", str(path))  # type: ignore[misc]
-            for path in recent[:5]
+            button(caption(path.stem), partial(open_recent, path), "link", str(path)) for path in recent[:5]
         ]
-        history = [18, label("Recent projects", "section"), *links] if links else []
+        history: list[Part] = [18, label("Recent projects", "section"), *links] if links else []
         card = panel(column(heading, 18, *lines, 18, choices, *history))
         card.setFixedWidth(600)
         layout = column(STRETCH, card, STRETCH, 40)

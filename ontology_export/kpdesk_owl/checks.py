@@ -10,7 +10,8 @@ from kpdesk_owl.values import Finding, Header, OwlClass, Release
 
 _XREF = r"(?:PMID:[0-9]+|DOI:10\.[0-9.]+/\S+|(?!PMID:|DOI:)[A-Za-z_][\w.-]*:\S+)"
 _ONE_XREF = re.compile(_XREF)
-_XREF_LINES = re.compile(rf"(?:{_XREF}\n)*+")
+# `|(?!)` never matches. Without it, Python before 3.11.5 (Debian 12) keeps part of a failed repeat.
+_XREF_LINES = re.compile(rf"(?:{_XREF}\n|(?!))*+")
 
 
 def check(release: Release) -> list[Finding]:

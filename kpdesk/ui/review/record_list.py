@@ -206,7 +206,7 @@ class RecordList(QWidget):
 
     def follow(self, changes: Changes) -> None:
         if changes.records == {self._current} and not changes.highlights:  # The usual case, kept quick.
-            self._records.read.pop(*changes.records, None)
+            self._records.read.pop(min(changes.records), None)
             self.table.update(self.table.currentIndex())
         elif changes.records or changes.highlights:
             self._records.read.clear()

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
 
 from PySide6.QtCore import Qt, QTimer, QUrl
@@ -81,9 +82,9 @@ class TermDetail(QWidget):
         self.split_menu.clear()
         variants = self._workspace.terms.variants(term.key)
         for variant in variants:
+            split = partial(self._workspace.terms.split, term, variant)
             self.split_menu.addAction(
-                caption(self._name(variant, variants)),
-                lambda variant=variant: self._session.act(lambda: self._workspace.terms.split(term, variant)),
+                caption(self._name(variant, variants)), partial(self._session.act, split)
             )
         self.split_menu.popup(self._split.mapToGlobal(self._split.rect().bottomLeft()))
 

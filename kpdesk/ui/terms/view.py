@@ -190,7 +190,8 @@ class TermsView(View):
             )
 
     def _rows(self) -> list[int]:
-        ranges = self.table.selectionModel().selection()
+        selection = self.table.selectionModel().selection()
+        ranges = map(selection.at, range(selection.count()))
         return sorted({position for part in ranges for position in range(part.top(), part.bottom() + 1)})
 
     def selected(self) -> list[Term]:

@@ -20,10 +20,11 @@ from kpdesk_owl.reading.rdf import read_rdf
 from kpdesk_owl.reading.statements import Statements
 from kpdesk_owl.values import Ontology
 
+# `|(?!)` never matches. Without it, Python before 3.11.5 (Debian 12) keeps part of a failed repeat.
 _COMMENTS = rb"(?:\s++|[#!][^\r\n]*+)*+"
 _DTD = rb"<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*+)?>"
 _XML_ROOT = re.compile(
-    rb"(?:\s++|<\?.*?\?>|<!--.*?-->|" + _DTD + rb")*+<(?:[\w.-]++:)?+([\w.-]++)[\s>]", re.DOTALL
+    rb"(?:\s++|<\?.*?\?>|<!--.*?-->|" + _DTD + rb"|(?!))*+<(?:[\w.-]++:)?([\w.-]++)[\s>]", re.DOTALL
 )
 _FUNCTIONAL = re.compile(_COMMENTS + rb"(?:Prefix|Ontology)\s*+\(")
 _MANCHESTER = re.compile(_COMMENTS + rb"(?:Prefix|Ontology):")

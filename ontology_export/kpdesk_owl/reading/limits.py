@@ -16,13 +16,14 @@ MAX_XML_DEPTH = 2000  # An RDF list nests two elements an item, and the XML pars
 MAX_NAME = 4000  # Characters in an IRI or an entity's text, each of which can be used again and again.
 MAX_ENTITY_GROWTH = 10  # Times the size of the file, or of 1 MB.
 
+# `|(?!)` never matches. Without it, Python before 3.11.5 (Debian 12) keeps part of a failed repeat.
 _IRI = rb"<[^<>\s]*+>"
 _COMMENT = rb"#[^\r\n]*+"
 _TURTLE_TOKEN = re.compile(
     rb"|".join(
         [
-            rb'"""(?:[^"\\]++|\\.|"(?!""))*+(?:""")?',
-            rb"'''(?:[^'\\]++|\\.|'(?!''))*+(?:''')?",
+            rb'"""(?:[^"\\]++|\\.|"(?!"")|(?!))*+(?:""")?',
+            rb"'''(?:[^'\\]++|\\.|'(?!'')|(?!))*+(?:''')?",
             rb'"(?:[^"\\]++|\\.)*+"?',
             rb"'(?:[^'\\]++|\\.)*+'?",
             rb"(?P<open>[(\[]|<<|\{\|)|(?P<close>[)\]]|>>|\|\})",

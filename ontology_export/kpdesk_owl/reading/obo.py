@@ -14,7 +14,8 @@ from kpdesk_owl.values import Scope
 _QUOTED = r'"((?:[^"\\]++|\\.)*+)"'
 _QUOTED_VALUE = re.compile(_QUOTED + r'([^\[{!]*+)(?:\[((?:[^\]"\\]++|\\.|"(?:[^"\\]++|\\.)*+")*+)\])?')
 # A value ends at a comment, or at trailing {name="value"} qualifiers.
-_PLAIN_VALUE = re.compile(r"(?:[^\\!{]++|\\.|(?<=\S)!|\{(?![\w:/#.-]++\s*+=))*+")
+# `|(?!)` never matches. Without it, Python before 3.11.5 (Debian 12) keeps part of a failed repeat.
+_PLAIN_VALUE = re.compile(r"(?:[^\\!{]++|\\.|(?<=\S)!|\{(?![\w:/#.-]++\s*+=)|(?!))*+")
 _XREF = re.compile(r'((?:[^\s,"{\\]++|\\.)++)(?:[^,"]++|"(?:[^"\\]++|\\.)*+")*+')
 _PROPERTY_VALUE = re.compile(rf"(\S++)\s++(?:{_QUOTED}|(\S++))")
 _ESCAPE = re.compile(r"\\(.)")
