@@ -21,6 +21,7 @@ from kpdesk.cli.tagging import read_examples
 from kpdesk.work import complete
 from kpdesk.workspace.highlighting import FLOOR
 from kpdesk_ml.judging import Split
+from kpdesk_ml.manifest import Manifest
 from kpdesk_ml.scoring import hard_f1
 from kpdesk_ml.spans import Example
 from kpdesk_ml.training.model import Model
@@ -63,7 +64,7 @@ def main() -> None:
     for seed in range(arguments.seeds):
         project = random.Random(seed).sample(pool, min(len(pool), 450))
         texts = [example.text for example in project]
-        distance = measure_distance(project[:25], bundled.tagger().tag(texts[:25]), ())
+        distance = measure_distance(project[:25], bundled.tagger().tag(texts[:25]), Manifest.read(MODEL))
         tutor = Tutor(bundled, [], Tuning(seed=seed), distance)
         complete(tutor.prepare(texts))
         for order in ("useful", "random"):

@@ -93,9 +93,9 @@ def survey(project: Path, files: Sequence[Path]) -> Generator[Step, None, Survey
     seen = current.manifest.fingerprints if current.manifest else frozenset()
     distance, sample = 1.0, examples[:: len(examples) // _MOST_TRIED + 1]
     with suppress(*EXPECTED):  # It only serves the time estimate, and training will name the fault.
-        if sample:
+        if sample and current.manifest:
             found = load_tagger(models.folder_of(current.id), threads=1).tag([e.text for e in sample])
-            distance = measure_distance(sample, found, seen)
+            distance = measure_distance(sample, found, current.manifest)
     return Survey(
         tuple(sources),
         sum(len(example.text) for example in examples),

@@ -163,9 +163,17 @@ def test_the_wizard_and_the_models_view_import_no_training_library():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-def test_a_picky_curator_is_nearer_than_one_with_another_taste():
+def test_a_picky_curator_is_nearer_than_one_with_another_taste(tiny):
     def distance(label):
         found = [[(*span, 1) for span in example.spans] for example in invent(20)]
-        return measure_distance(invent(20, label=label), found, ())
+        return measure_distance(invent(20, label=label), found, Manifest.read(tiny))
 
     assert 0 == distance(TOOLS) < distance(TOOLS[:1]) < distance(PLACES) == 1
+
+
+def test_a_retaught_model_goes_on_learning_hard_only_if_its_earlier_records_come_too(tuned):
+    def distance(examples):
+        return measure_distance(examples, [[(*span, 1) for span in e.spans] for e in examples], tuned[1])
+
+    fresh = invent(10, seed=8, label=PLACES)
+    assert 0 == distance(fresh) < 0.5 < distance(NEW_TASTE + fresh) < 1

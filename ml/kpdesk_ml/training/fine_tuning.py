@@ -17,7 +17,7 @@ from kpdesk_ml.spans import Example, Step
 from kpdesk_ml.training.calibration import calibrate
 from kpdesk_ml.training.model import Model
 from kpdesk_ml.training.teachers import tag_in_steps
-from kpdesk_ml.training.tuning import SCORING_PARENT, Tuning, measure_distance
+from kpdesk_ml.training.tuning import FINE_TUNED, RETAUGHT, SCORING_PARENT, Tuning, measure_distance
 from kpdesk_ml.training.tutor import Tutor
 
 _THRESHOLDS = (0.2, 0.8)
@@ -53,7 +53,10 @@ def fine_tune(
     labelled = {fingerprint(example.text) for example in examples}
     others = _spread(unlabelled, labelled, tuning.unlabelled)
     with _one_thread():
-        model, comparison = yield from _learn(old, examples, seen, others, tuning, cross_validate)
+        texts = [example.text for example in examples]
+        tagged = yield from tag_in_steps(old.tagger().tag, texts, SCORING_PARENT)
+        tutor = Tutor(old, others, tuning, measure_distance(examples, tagged, origin))
+        model, comparison = yield from _learn(tutor, examples, tagged, seen, cross_validate)
 
     scores = {}
     if comparison and comparison.records >= judging.LEAST_RECORDS:
@@ -61,7 +64,7 @@ def fine_tune(
     data = f"{len(examples):,} labelled record{'s' * (len(examples) > 1)}"
     manifest = Manifest(
         name=name or out.resolve().name,
-        recipe=origin.recipe,
+        recipe=RETAUGHT if tutor.is_far or origin.recipe == RETAUGHT else FINE_TUNED,
         data=f"{data} and {len(others):,} unlabelled." if others else f"{data}.",
         parent=origin.id,
         scores=scores,
@@ -72,20 +75,17 @@ def fine_tune(
 
 
 def _learn(
-    old: Model,
+    tutor: Tutor,
     examples: Sequence[Example],
+    tagged: judging.Spans,
     seen: Collection[str],
-    others: Sequence[str],
-    tuning: Tuning,
     cross_validate: bool,
 ) -> Generator[Step, None, tuple[Model, Comparison | None]]:
-    texts, parts = [example.text for example in examples], judging.split(examples, seen)
-    tagged = yield from tag_in_steps(old.tagger().tag, texts, SCORING_PARENT)
-    before = dict(zip(examples, tagged, strict=True))
+    """`tagged` holds the parent's spans for each example."""
+    parts, before = judging.split(examples, seen), dict(zip(examples, tagged, strict=True))
     if held_out := parts.held_out:
         yield Step(SCORING_PARENT, 1, 1, score=hard_f1(held_out, [before[example] for example in held_out]))
-    tutor = Tutor(old, others, tuning, measure_distance(examples, tagged, seen))
-    yield from tutor.prepare(texts)
+    yield from tutor.prepare([example.text for example in examples])
     trial = yield from judging.restated(tutor.teach(parts), stage="Learning from your records")
 
     def candidates(fold: Split) -> Generator[Step, None, judging.Spans]:

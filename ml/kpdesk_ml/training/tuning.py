@@ -1,32 +1,35 @@
 """How much fine-tuning is done. It needs no torch, so that the time can be told beforehand."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kpdesk_ml.errors import ModelError
 from kpdesk_ml.judging import LEAST_RECORDS
-from kpdesk_ml.manifest import fingerprint
+from kpdesk_ml.manifest import Manifest, fingerprint
 from kpdesk_ml.scoring import hard_counts
 from kpdesk_ml.spans import Example, Span
 
 SCORING_PARENT = "Scoring the current model"  # The stage whose score is the one to beat.
+# A manifest's recipe. A model is retaught if it, or one that it comes from, dropped its opinion.
+FINE_TUNED, RETAUGHT = "fine-tuned", "retaught"
 
 _NEAR, _FAR = 0.65, 0.35  # The model's F1 on the curator's labels.
 _PICKY = 0.4  # The greatest distance of a curator whose keyphrases the model does find.
+_REPEATING = 0.9  # Nearly far, but the model keeps its opinion.
 _NEAR_PASSES, _FAR_PASSES = 5, 13
 _USUAL = 50  # Records, for which those numbers hold. Fewer are read more often.
 
 
-def measure_distance(
-    examples: Sequence[Example], found: Sequence[Sequence[Span]], seen: Collection[str]
-) -> float:
+def measure_distance(examples: Sequence[Example], found: Sequence[Sequence[Span]], model: Manifest) -> float:
     """From 0, where a model's spans are near the curator's taste, to 1, where they are of no use.
 
     A curator who only wants fewer of the suggestions gives the model a low F1, but still has use for it.
     """
     pairs = list(zip(examples, found, strict=True))
-    unseen = [(example, spans) for example, spans in pairs if fingerprint(example.text) not in seen]
+    unseen = [
+        (example, spans) for example, spans in pairs if fingerprint(example.text) not in model.fingerprints
+    ]
     # Records that the model has learnt would flatter it.
     fair = unseen if sum(bool(example.spans) for example, _ in unseen) >= LEAST_RECORDS else pairs
     correct, predicted, gold = map(sum, zip((0, 0, 0), *(hard_counts(*pair) for pair in fair), strict=True))
@@ -35,7 +38,10 @@ def measure_distance(
         return min(max((_NEAR - score) / (_NEAR - _FAR), 0), 1)
 
     f1, recall = 2 * correct / max(predicted + gold, 1), correct / max(gold, 1)
-    return min(distance(f1), max(distance(recall), _PICKY))
+    # All that a retaught model knows of the task came from a few records. Given those again with some more,
+    # a nudge would waste most of the new ones, however well it does already.
+    is_repeating = model.recipe == RETAUGHT and len(pairs) - len(unseen) >= LEAST_RECORDS
+    return max(min(distance(f1), max(distance(recall), _PICKY)), _REPEATING * is_repeating)
 
 
 @dataclass(frozen=True, slots=True)
