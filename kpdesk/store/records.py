@@ -5,7 +5,17 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, bindparam, column, delete, func, literal_column, select, table
+from sqlalchemy import (
+    Select,
+    bindparam,
+    column,
+    delete,
+    func,
+    literal_column,
+    or_,
+    select,
+    table,
+)
 
 from kpdesk.records import Progress, Record
 from kpdesk.store.database import Database, Row
@@ -87,11 +97,10 @@ def delete_hidden(database: Database, most: int) -> int:
 def _matching(search: str, last: int) -> Select[Any]:
     """Records with every word of `search`, or a word that starts so. Nothing in it is an operator."""
     words = _WORD.findall(search)
-    haystack = func.lower(_text + " " + func.coalesce(records.c.doi, ""))
-    # The index drops punctuation, so pieces such as "95%" are checked against the text.
-    literal: list[ColumnElement[bool]] = [
-        func.instr(haystack, func.lower(piece)) > 0 for piece in search.split() if not piece.isalnum()
-    ]
+    # The index drops punctuation, so pieces such as "95%" are checked against the text. LIKE stops at a NUL.
+    pieces = [piece.replace("\0", "\1") for piece in search.split() if not piece.isalnum()]
+    fields = (records.c.title, records.c.doi, records.c.journal, records.c.abstract)
+    literal = [or_(*(field.contains(piece, autoescape=True) for field in fields)) for piece in pieces]
     if not words:
         return select(records.c.id).where(records.c.id <= last, *literal)
     match = " ".join(f'"{word}"' + "*" * (len(word) > 2 and not word.isdigit()) for word in words)
