@@ -8,7 +8,7 @@ from kpdesk.workspace import Workspace
 from kpdesk_ml.spans import Step
 from kpdesk_ml.usefulness import Pool
 
-IS_DEFAULT = True  # Whether it beats a random order in benchmarks/ordering.py.
+IS_DEFAULT = True  # It beats a random order in benchmarks/ordering.py.
 
 _PAGE = 500
 

@@ -59,6 +59,7 @@ class MethodPage(Page):
         self.pipeline = styled(
             QLineEdit(placeholderText="en_core_sci_lg, or a folder"), name="spaCy pipeline"
         )
+        self.pipeline.setMinimumWidth(200)
         self._browse = button("Browse…", self._ask_pipeline)
         self._teaching = panel(row(label("Teacher"), self.teacher, self.pipeline, self._browse, STRETCH))
         retraining = (
