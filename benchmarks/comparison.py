@@ -22,7 +22,6 @@ from filelock import FileLock
 from kpdesk.formats import read_records
 from kpdesk.formats.labels import mark, read_labels
 from kpdesk.records import Record
-from kpdesk.work import complete
 from kpdesk_ml.scoring import f1_gain
 from kpdesk_ml.spans import Example
 from kpdesk_ml.training.methods.catalogue import DEFAULT, METHODS
@@ -33,6 +32,7 @@ from kpdesk_ml.training.methods.splits import Labels
 from kpdesk_ml.training.methods.supplies import Supplies
 from kpdesk_ml.training.model import best_device
 from kpdesk_ml.vocabulary import Vocabulary
+from kpdesk_ml.work import complete
 
 SMALL, LARGE = "sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased"
 EVERY = [*Plan(list(METHODS)).entries, Entry(METHODS[DEFAULT], "BILOU"), Entry(METHODS[DEFAULT], stem=True)]

@@ -20,8 +20,8 @@ from kpdesk.proposals.survey import survey
 from kpdesk.ui import theme
 from kpdesk.ui.ontology import OntologyView
 from kpdesk.ui.session import Session
-from kpdesk.work import complete
 from kpdesk.workspace import Workspace
+from kpdesk_ml.work import complete
 
 
 def timed(name, *actions):

@@ -29,9 +29,9 @@ from kpdesk import models
 from kpdesk.decisions import Verdict
 from kpdesk.formats import read_records
 from kpdesk.store import files, schema
-from kpdesk.work import complete
 from kpdesk.workspace import Workspace
 from kpdesk_ml.loading import load_tagger
+from kpdesk_ml.work import complete
 from kpdesk_owl.reading import read_ontology
 
 SAMPLE = list(read_records(kpdesk_resources.SAMPLE))

@@ -20,11 +20,11 @@ from statistics import mean
 
 from kpdesk.cli.tagging import read_examples, read_files
 from kpdesk.formats.labels import read_labels, write_labels
-from kpdesk.work import complete
 from kpdesk_ml.loading import load_tagger
 from kpdesk_ml.scoring import evaluate
 from kpdesk_ml.spans import Example
 from kpdesk_ml.training.tuning import Tuning
+from kpdesk_ml.work import complete
 from kpdesk_resources import MODEL
 
 

@@ -18,7 +18,6 @@ from statistics import mean
 import torch
 
 from kpdesk.cli.tagging import read_examples
-from kpdesk.work import complete
 from kpdesk.workspace.highlighting import FLOOR
 from kpdesk_ml.judging import Split
 from kpdesk_ml.manifest import Manifest
@@ -28,6 +27,7 @@ from kpdesk_ml.training.model import Model
 from kpdesk_ml.training.tuning import Tuning, measure_distance
 from kpdesk_ml.training.tutor import Tutor
 from kpdesk_ml.usefulness import Pool
+from kpdesk_ml.work import complete
 from kpdesk_resources import MODEL
 
 SIZES = (10, 25, 50, 100)

@@ -56,8 +56,8 @@ def timed(*command: object) -> float:
 
 
 def through_the_command_line(corpus: Path, project: Path, count: int) -> dict[str, float]:
-    from kpdesk.work import complete
     from kpdesk.workspace import Workspace
+    from kpdesk_ml.work import complete
 
     with Workspace.create(corpus.with_name("stored.kpdesk")) as workspace:
         start = time.perf_counter()

@@ -4,9 +4,9 @@ import json
 
 from kpdesk.formats.labels import mark
 from kpdesk.store import suggestions
-from kpdesk.work import complete
 from kpdesk_ml.manifest import Manifest
 from kpdesk_ml.spans import Span
+from kpdesk_ml.work import complete
 
 
 def add(workspace, *records):

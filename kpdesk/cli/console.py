@@ -6,6 +6,7 @@ from collections.abc import Generator
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from kpdesk_ml.spans import Step
+from kpdesk_ml.work import complete
 
 if TYPE_CHECKING:
     Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
@@ -23,18 +24,17 @@ def follow(work: Generator[Step, None, T]) -> T:
     """Runs long work to its end, with a progress bar on a terminal. Notes are printed anywhere."""
     from tqdm import tqdm
 
+    stage = None
+
+    def show(step: Step) -> None:
+        nonlocal stage
+        if step.stage != stage:
+            stage = step.stage
+            bar.set_description(stage, refresh=False)
+            bar.reset(step.total or None)
+        bar.update(step.done - bar.n)
+        if step.note:
+            bar.write(step.note, file=sys.stderr)
+
     with tqdm(disable=None, leave=False, unit="") as bar:
-        stage = None
-        while True:
-            try:
-                step = next(work)
-            except StopIteration as end:
-                result: T = end.value
-                return result
-            if step.stage != stage:
-                stage = step.stage
-                bar.set_description(stage, refresh=False)
-                bar.reset(step.total or None)
-            bar.update(step.done - bar.n)
-            if step.note:
-                bar.write(step.note, file=sys.stderr)
+        return complete(work, show)

@@ -10,25 +10,29 @@ import numpy as np
 from kpdesk.terms.abbreviations import split_off
 from kpdesk.terms.phrases import Passage, Phrase, parse
 from kpdesk.terms.values import Variant
-from kpdesk.terms.words import Finder, form_of, words_of
+from kpdesk.terms.words import TOKEN, Finder, form_of, words_of
 from kpdesk_ml.spans import Span
 
-_NAME_EVIDENCE = 3  # A phrase written with capitals this often, and never without, is a proper name.
+_NAME_EVIDENCE = 3  # Written with capitals this often, in several records, and never without: a name.
 _USUAL_MEANING = 0.9  # The share of definitions from which a meaning also holds where none is given.
 
 
 @dataclass(slots=True)
 class _Tally:
-    text: str = ""
-    written: int = 0  # How often `text` and its like were seen.
+    written: dict[str, int] = field(default_factory=dict)  # How often it was suggested in each spelling.
     suggested: int = 0
     weight: float = 0.0
     mentions: int = 0
     records: "array[int]" = field(default_factory=lambda: array("i"))
 
 
-def _capitals(text: str) -> int:
-    return sum(map(str.isupper, text))
+def _plainest(written: dict[str, int]) -> str:
+    """The usual spelling among those with the fewest capitals of the kind that titles and sentences add."""
+
+    def capitalised(text: str) -> int:
+        return sum(word.istitle() or (word.isupper() and len(word) > 5) for word in TOKEN.findall(text))
+
+    return split_off(min(written, key=lambda text: (capitalised(text), -written[text])))[0]
 
 
 class Census:
@@ -43,11 +47,7 @@ class Census:
         if phrase.key not in self._keys:
             self._keys.add(phrase.key)
             self._finder.add(phrase.key)
-        tally.written += 1
-        if text != tally.text and not tally.text.islower():
-            text = split_off(text)[0]
-            if not tally.text or _capitals(text) < _capitals(tally.text):
-                tally.text = text
+        tally.written[text] = tally.written.get(text, 0) + 1
         return tally
 
     def note_suggestions(self, text: str, spans: Sequence[Span]) -> None:
@@ -85,8 +85,9 @@ class Census:
         for (form, key, meaning), tally in self._tallies.items():
             if not tally.records:
                 continue
-            text = tally.text or (form.upper() if key in self._abbreviations else form)
-            is_name = tally.written >= _NAME_EVIDENCE and " " in text and text.split()[-1].istitle()
+            text = _plainest(tally.written or {form.upper() if key in self._abbreviations else form: 0})
+            is_usual = sum(tally.written.values()) >= _NAME_EVIDENCE and len(tally.records) > 1
+            is_name = is_usual and " " in text and text.split()[-1].istitle()
             records = np.frombuffer(tally.records, np.int32)
             phrase = Phrase(form, key, meaning)
             yield Variant(phrase, text, records, tally.mentions, tally.suggested, tally.weight, is_name)

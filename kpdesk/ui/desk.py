@@ -12,6 +12,7 @@ from kpdesk.ui.session import Session
 from kpdesk.ui.status import StatusLine
 from kpdesk.ui.view import View
 from kpdesk.ui.widgets import STRETCH, button, column, label, panel, row
+from kpdesk.workspace import Changes
 
 VIEWS = ("review", "terms", "ontology", "models")
 
@@ -76,6 +77,7 @@ class Desk(QWidget):
         self.setLayout(layout)
         self.dismiss()
         session.go_to.connect(self.go_to)
+        session.changed.connect(self._on_changed)
         remembered = session.workspace.recall("view")
         self.show_view(remembered if remembered in VIEWS else "review")
 
@@ -134,6 +136,11 @@ class Desk(QWidget):
         self._notice_link.setVisible(more is not None)
         self._notice_more = more or self.dismiss
         self._notice.show()
+
+    def _on_changed(self, changes: Changes) -> None:
+        """Plain news has been read by the time that the curator decides something."""
+        if (changes.records or changes.concepts) and self._notice_link.isHidden():
+            self.dismiss()
 
     def dismiss(self) -> None:
         self._notice.hide()

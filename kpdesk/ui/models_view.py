@@ -215,6 +215,8 @@ def _scores(manifest: Manifest, is_bundled: bool) -> str:
         f"F1 {scores['f1']:.0%}, precision {scores['precision']:.0%}, recall {scores['recall']:.0%}, "
         f"on {counted(round(scores['documents']), 'record')} that {who} had not learnt from."
     )
+    if is_bundled:
+        text += " That test is a kind one: expect about 5 points less on new abstracts."
     if "parent_f1" in scores:
         text += f" Its parent's F1 on them was {scores['parent_f1']:.0%}."
     return f"{text}\nOther models were scored on other records, so their figures do not compare."

@@ -18,7 +18,6 @@ from kpdesk.home import Preferences
 from kpdesk.store import files, history
 from kpdesk.store.database import Database
 from kpdesk.store.history import Entry
-from kpdesk.work import complete
 from kpdesk.workspace import backups, importing
 from kpdesk.workspace.colleagues import Colleagues
 from kpdesk.workspace.highlighting import Highlighting
@@ -29,6 +28,7 @@ from kpdesk.workspace.releases import ExportReport, Releases
 from kpdesk.workspace.review import Review
 from kpdesk.workspace.terms import Terms
 from kpdesk_ml.spans import Step
+from kpdesk_ml.work import complete
 
 __all__ = ["Changes", "Workspace"]
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from kpdesk_ml.manifest import fingerprint
 from kpdesk_ml.scoring import Estimate, Scores, f1_gain, hard_counts, score
 from kpdesk_ml.spans import Example, Span, Step
+from kpdesk_ml.work import relay
 
 FOLDS = 4
 LEAST_RECORDS = 6  # Resampling fewer gives an interval that is far too narrow.
@@ -104,13 +105,7 @@ def cross_validate(
 
 def restated(work: Generator[Step, None, T], **changes: Any) -> Generator[Step, None, T]:
     """The same work, with some fields of each step changed."""
-    while True:
-        try:
-            step = next(work)
-        except StopIteration as end:
-            result: T = end.value
-            return result
-        yield replace(step, **changes)
+    return relay(work, lambda step: replace(step, **changes))
 
 
 def compare(examples: Sequence[Example], old: Spans, new: Spans) -> Comparison:

@@ -3,8 +3,8 @@ import pytest
 import kpdesk_resources
 from kpdesk.decisions import Verdict
 from kpdesk.errors import UserError
-from kpdesk.work import complete
 from kpdesk.workspace import Workspace
+from kpdesk_ml.work import complete
 from tests.projects import add, span_of
 
 TITLE = "Reducing alert fatigue in intensive care"

@@ -11,8 +11,8 @@ from alembic.migration import MigrationContext
 from kpdesk.errors import UserError
 from kpdesk.models import MissingModel
 from kpdesk.store import files, schema
-from kpdesk.work import complete
 from kpdesk.workspace import Workspace, backups
+from kpdesk_ml.work import complete
 from tests.projects import add, fill, shown
 
 

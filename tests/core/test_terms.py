@@ -4,8 +4,8 @@ from kpdesk.decisions import Verdict
 from kpdesk.errors import UserError
 from kpdesk.terms.queue import Query
 from kpdesk.terms.values import Status, union
-from kpdesk.work import complete
 from kpdesk.workspace import Workspace
+from kpdesk_ml.work import complete
 from tests.projects import fill, rows, shown, span_of
 
 SYSTEM = "clinical decision support system"
@@ -174,3 +174,16 @@ def test_a_damaged_index_is_counted_again(project):
     with Workspace.open(project.path) as reopened:
         complete(reopened.highlighting.count_terms())
         assert rows(reopened) == before
+
+
+def test_a_stray_spelling_does_not_become_the_label(empty):
+    abstracts = [
+        "An ai system.",
+        "AI Systems.",
+        "An AI system.",
+        "Our AI system.",
+        "Arden Syntax.",
+        "Arden Syntax. " * 2,
+    ]
+    fill(empty, abstracts, ["AI system", "AI systems", "Arden Syntax"])
+    assert set(rows(empty)) == {"AI system", "Arden Syntax"}

@@ -1,6 +1,6 @@
 import pytest
 
-from kpdesk.work import complete
+from kpdesk_ml.work import complete
 from tests.ml.corpus import TINY, invent
 
 

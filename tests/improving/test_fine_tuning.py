@@ -6,7 +6,6 @@ import pytest
 
 from kpdesk import improving
 from kpdesk.cli import main
-from kpdesk.work import complete
 from kpdesk_ml import judging
 from kpdesk_ml.errors import ModelError
 from kpdesk_ml.folders import read_vocabulary
@@ -17,6 +16,7 @@ from kpdesk_ml.scoring import evaluate
 from kpdesk_ml.spans import Example
 from kpdesk_ml.training.fine_tuning import fine_tune
 from kpdesk_ml.training.tuning import SCORING_PARENT, Tuning, measure_distance
+from kpdesk_ml.work import complete
 from tests.ml.corpus import PLACES, TOOLS, finish, invent
 
 QUICK = Tuning(effort=0.4, rate=1e-2)

@@ -1,11 +1,11 @@
 import pytest
 
 from kpdesk.improving import advice
-from kpdesk.work import complete
 from kpdesk_ml import judging
 from kpdesk_ml.judging import Verdict
 from kpdesk_ml.manifest import fingerprint
 from kpdesk_ml.spans import Example, Span, Step
+from kpdesk_ml.work import complete
 from tests.ml.corpus import invent
 
 RECORDS = judging.distinct(invent(120))

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from kpdesk import models
-from kpdesk.work import complete
 from kpdesk_ml import archive
 from kpdesk_ml.errors import ModelError
 from kpdesk_ml.loading import load_tagger
 from kpdesk_ml.manifest import MANIFEST, Manifest
+from kpdesk_ml.work import complete
 
 PROJECT = Path("unused.kpdesk")
 TEXT = ["A trial\nWe built a rule editor in Oslo."]

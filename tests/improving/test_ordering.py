@@ -1,7 +1,7 @@
 from kpdesk.ordering import most_useful
-from kpdesk.work import complete
 from kpdesk_ml.spans import Span
 from kpdesk_ml.usefulness import Pool
+from kpdesk_ml.work import complete
 
 
 def order(*records, reviewed=()):

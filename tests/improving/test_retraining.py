@@ -5,9 +5,9 @@ from kpdesk.errors import UserError
 from kpdesk.formats.labels import write_labels
 from kpdesk.improving.plans import Plan, Retraining, improve
 from kpdesk.records import LabelledRecord, Record
-from kpdesk.work import complete
 from kpdesk_ml.judging import Verdict
 from kpdesk_ml.manifest import fingerprint
+from kpdesk_ml.work import complete
 from tests.ml.corpus import PLACES, TINY, invent
 
 EXAMPLES = invent(36, seed=1, label=PLACES)

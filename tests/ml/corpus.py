@@ -4,6 +4,7 @@ import random
 
 from kpdesk_ml.spans import Example
 from kpdesk_ml.training.settings import NetworkSettings, Recipe, Schedule
+from kpdesk_ml.work import complete
 
 TINY_NETWORK = NetworkSettings(
     piece_buckets=512, piece_size=8, word_hidden=24, word_size=13, hidden=16, context_size=7, dropout=0.1
@@ -46,10 +47,4 @@ def invent(count, seed=0, label=TOOLS):
 
 def finish(work, steps=None):
     """Runs a generator to its end and returns its result. Its steps are added to `steps`."""
-    while True:
-        try:
-            step = next(work)
-        except StopIteration as end:
-            return end.value
-        if steps is not None:
-            steps.append(step)
+    return complete(work, ([] if steps is None else steps).append)

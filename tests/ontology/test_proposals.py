@@ -7,7 +7,7 @@ from kpdesk.proposals.examples import find_examples
 from kpdesk.proposals.parents import Proposer, head_phrases
 from kpdesk.proposals.survey import Survey, survey
 from kpdesk.terms.phrases import parse
-from kpdesk.work import complete
+from kpdesk_ml.work import complete
 from tests.ontology.files import EX, clinic
 
 NAMES = {parse(n).key: n for n in ("tool", "decision aid", "reminder", "order set", "nurse", "order")}

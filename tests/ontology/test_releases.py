@@ -9,8 +9,8 @@ import pytest
 
 from kpdesk.concepts import Synonym
 from kpdesk.errors import UserError
-from kpdesk.work import complete
 from kpdesk.workspace.ontology import NeedsConfirmation
+from kpdesk_ml.work import complete
 from tests.ontology.files import DEPRECATED, EX, LABEL, PARENT, REPLACED_BY, SYNONYM, classes_in, clinic
 from tests.owl import test_owl_api
 

@@ -28,7 +28,7 @@ from kpdesk.formats.labels import write_labels
 from kpdesk.records import LabelledRecord
 from kpdesk.ui import app, keys
 from kpdesk.ui.colleagues import AgreementDialog
-from kpdesk.work import complete
+from kpdesk_ml.work import complete
 from tests.projects import add, fill
 
 PATIENCE = 120_000  # ms

@@ -13,6 +13,7 @@ from kpdesk_ml.training.methods.results import Found, Row, make_row
 from kpdesk_ml.training.methods.runs import Entry, run, with_hybrid
 from kpdesk_ml.training.methods.splits import Labels
 from kpdesk_ml.training.methods.supplies import Supplies, T, Work
+from kpdesk_ml.work import relay
 
 HYBRID = " + hybrid"
 
@@ -97,10 +98,4 @@ def _check(plan: Plan, supplies: Supplies) -> None:
 
 
 def _titled(title: str, work: Work[T]) -> Work[T]:
-    while True:
-        try:
-            step = next(work)
-        except StopIteration as end:
-            result: T = end.value
-            return result
-        yield replace(step, stage=f"{title}: {step.stage}", note="")
+    return relay(work, lambda step: replace(step, stage=f"{title}: {step.stage}", note=""))
