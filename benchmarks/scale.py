@@ -86,6 +86,8 @@ def through_the_window(project: Path, more: Path, launched: float) -> dict[str, 
     window = app.start(project)
     QApplication.processEvents()
     results = {"Launch to a usable window, s": time.time() - launched}
+    from kpdesk.ui.wizard import open_wizard  # After the launch, which does not pay for it either.
+
     window.activateWindow()
     QTest.qWaitForWindowActive(window)
     desk, session, review = window.desk, window.desk.session, window.desk.current
@@ -122,7 +124,7 @@ def through_the_window(project: Path, more: Path, launched: float) -> dict[str, 
     searches = []
     for text in ("clinical", "decision support", "the", "95%", "drug-drug interaction"):
         review.records.search.setText(text)
-        searches.append(milliseconds(review.records.reload))
+        searches.append(milliseconds(review.records.search.returnPressed.emit))
     review.records.search.clear()
     results["Slowest of five searches, ms"] = max(searches)
 
@@ -146,6 +148,18 @@ def through_the_window(project: Path, more: Path, launched: float) -> dict[str, 
     window.import_files([more])
     keys(" while importing and highlighting", 150, lambda: not is_idle())
     wait(is_idle)
+
+    for _ in range(30):
+        press("Ctrl+Return")
+    wait(is_idle)
+    wizard = open_wizard(session, desk)
+    wait(wizard.next.isEnabled)
+    for step in (wizard.next, wizard.start, wizard.leave):
+        step.click()
+    assert wizard.task is not None
+    window.activateWindow()
+    QTest.qWaitForWindowActive(window)
+    keys(" while training", 60, lambda: wizard.task is not None)
     results["Peak memory of the window, MB"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     window.close()
     return results
