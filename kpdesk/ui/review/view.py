@@ -132,6 +132,7 @@ class ReviewView(View):
         self.keys["finish"].setEnabled(page is not None and (page.is_highlighted or can_be_bare))
         is_same = old is not None and old.id == record_id
         if is_same and old == page:
+            self._describe()  # The term's counts may be new.
             return
         self.panel.show_phrases(page.highlights if page else ())
         if page is None:
