@@ -193,7 +193,7 @@ class EmptyState(QWidget):
         self._text.setText(text)
 
 
-def _box(parent: QWidget | None, text: str) -> QMessageBox:
+def message_box(parent: QWidget | None, text: str) -> QMessageBox:
     box = QMessageBox(parent)
     box.setWindowTitle("kpdesk")
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -204,7 +204,7 @@ def _box(parent: QWidget | None, text: str) -> QMessageBox:
 
 def tell(parent: QWidget | None, text: str, details: str = "") -> None:
     """Shows a message and returns at once."""
-    box = _box(parent, text)
+    box = message_box(parent, text)
     box.setDetailedText(details)
     box.setEscapeButton(box.addButton("OK", QMessageBox.ButtonRole.AcceptRole))
     box.open()
@@ -212,7 +212,7 @@ def tell(parent: QWidget | None, text: str, details: str = "") -> None:
 
 def confirm(parent: QWidget, text: str, verb: str, confirmed: Callable[[], object]) -> None:
     """Asks before something that undo cannot take back. Enter cancels."""
-    box = _box(parent, text)
+    box = message_box(parent, text)
     box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: confirmed())
     cancel = box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole)
     box.setDefaultButton(cancel)

@@ -238,7 +238,6 @@ class Window(QMainWindow):
     def export(self, kind: str, *, ask_where: bool = False) -> None:
         from kpdesk.ui.exporting import export
 
-        self.open_desk.commit_edits()
         export(self.open_desk.session, self.open_desk, kind, ask_where=ask_where)
 
     def improve(self) -> None:

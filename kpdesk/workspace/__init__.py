@@ -76,9 +76,6 @@ class Workspace:
     def subscribe(self, listener: Callable[[Changes], None]) -> None:
         self._project.listeners.append(listener)
 
-    def unsubscribe(self, listener: Callable[[Changes], None]) -> None:
-        self._project.listeners.remove(listener)
-
     def refresh(self) -> None:
         """Takes in what other processes have written, and tells the listeners."""
         self._project.refresh()

@@ -1,6 +1,7 @@
 """Keeps what is computed from the records up to date: first the suggestions, then the term counts."""
 
 from collections.abc import Generator
+from itertools import islice
 from pathlib import Path
 
 from kpdesk import models
@@ -64,27 +65,28 @@ class Highlighting:
 
         model_id, folder = self.model_id, self.model_folder
         stamp = Manifest.read(folder).id
-        waiting = dict.fromkeys(suggestions.pending(self._database, stamp))
+        pending = suggestions.pending(self._database, stamp)
+        waiting = set(pending)
         if not waiting:
             return 0
         tagger = load_tagger(folder, threads)
         if tagger.threshold != self.model_threshold:
             self._database.remember("model threshold", tagger.threshold)
             self.threshold = 0
-        count, total, size = len(waiting), records.last_id(self._database), _FIRST_BATCH
-        queue = iter(list(waiting))
+        total, size = records.last_id(self._database), _FIRST_BATCH
+        queue = (id for id in pending if id in waiting)
         while waiting and self.model_id == model_id:
             reading = self._database.memo("record", 1)
-            batch = [id for id in range(reading, reading + _FIRST_BATCH) if waiting.pop(id, True) is None]
-            while len(batch) < size and (id := next(queue, None)) is not None:
-                if waiting.pop(id, True) is None:
-                    batch.append(id)
+            batch = [id for id in range(reading, reading + _FIRST_BATCH) if id in waiting]
+            waiting.difference_update(batch)
+            batch += islice(queue, size - len(batch))
+            waiting.difference_update(batch)
             texts = records.texts_of(self._database, batch)
             suggestions.put(self._database, stamp, texts, tagger.tag(list(texts.values()), FLOOR))
             size = _BATCH
             yield Step("Highlighting", total - len(waiting), total)
         self._project.refresh()
-        return count - len(waiting)
+        return len(pending) - len(waiting)
 
     def _stamp(self) -> list[int]:
         return [index.VERSION, records.last_id(self._database), self._database.memo("highlighted", 0)]

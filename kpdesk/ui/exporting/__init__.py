@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from kpdesk.errors import EXPECTED, explain
@@ -12,6 +11,7 @@ from kpdesk.ui.exporting.report import ReportDialog
 from kpdesk.ui.exporting.settings import SettingsDialog
 from kpdesk.ui.session import Session
 from kpdesk.ui.view import View
+from kpdesk.ui.widgets import message_box
 from kpdesk.workspace import tasks
 from kpdesk.workspace.ontology import NeedsConfirmation
 from kpdesk.workspace.releases import ExportReport
@@ -69,11 +69,8 @@ def _start(session: Session, parent: QWidget, kind: str, target: Path, overwrite
 
 def _offer(parent: QWidget, text: str, options: dict[str, Callable[[], object]]) -> None:
     """Enter takes the first option, so that one must be harmless."""
-    box = QMessageBox(parent)
+    box = message_box(parent, text)
     box.setWindowTitle("Export")
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     buttons = {box.addButton(name, QMessageBox.ButtonRole.ActionRole): run for name, run in options.items()}
     box.setDefaultButton(next(iter(buttons)))
     box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole)
